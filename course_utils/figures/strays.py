@@ -30,21 +30,31 @@ def kept_printing() -> Iterator[io.StringIO]:
 
 
 @contextmanager
-def refusing_pyplot() -> Iterator[None]:
-    """Raise ValueError if the block draws through pyplot, or displays something by itself."""
-    before, displayed = _pyplot_contents(), list[object]()
+def catching_strays() -> Iterator[list[object]]:
+    """Hide what the block displays, and close the pyplot figures that it opens.
+
+    The list is empty afterwards only if the block did neither, and drew nothing through pyplot.
+    """
+    before, strays = _pyplot_contents(), list[object]()
     with ExitStack() as undo:
         publisher: Any = getattr(get_ipython(), "display_pub", None)
         if hasattr(publisher, "register_hook"):  # plt.show() displays a figure and closes it
-            publisher.register_hook(displayed.append)
-            undo.callback(publisher.unregister_hook, displayed.append)
+            publisher.register_hook(strays.append)
+            undo.callback(publisher.unregister_hook, strays.append)
         try:
-            yield
+            yield strays
         finally:
             after = _pyplot_contents()
+            strays += after.items() ^ before.items()
             for number in after.keys() - before.keys():
                 sys.modules["matplotlib.pyplot"].close(number)
-    if displayed or after != before:
+
+
+@contextmanager
+def refusing_pyplot() -> Iterator[None]:
+    with catching_strays() as strays:
+        yield
+    if strays:
         raise ValueError(
             "Draw on the given axes, with ax.plot and the like, and not with plt or display."
         )
