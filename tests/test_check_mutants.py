@@ -4,12 +4,12 @@ import random
 from collections import Counter
 
 import pytest
-from measure_checks import measure
-from mutants import STEPS, define, mutants
+from measure_checks import FAULTS, LOCATED, measure
+from mutants import SHEETS, STEPS, define, mutants
 from oracle import is_right
 from student_answers import SOURCES, written
 
-from course_utils.checks import EXERCISES
+from course_utils.checks import EXERCISES, check
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
@@ -19,8 +19,16 @@ def test_the_independent_comparison_accepts_right_answers(exercise):
         assert is_right(exercise, written(SOURCES[exercise]), effort=0.1)
 
 
-def test_no_mutant_is_misjudged_and_most_are_located():
-    sample = random.Random(0).sample(mutants("first", 0), 120)
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_no_mutant_is_misjudged_and_most_are_located(sheet):
+    sample = random.Random(0).sample(mutants(sheet, 0), 60)
     counts = Counter(measure(mutant, effort=0.2)[0] for mutant in sample)
-    assert not counts["wrong, passed"] and not counts["right, failed"], counts
-    assert counts["wrong step named"] <= 1 and counts["not located"] <= 15, counts
+    assert not any(counts[fault] for fault in FAULTS), counts
+    assert sum(counts[result] for result in LOCATED) >= 0.8 * (60 - counts["right, passed"]), counts
+
+
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_a_sheet_of_right_answers_passes(sheet):
+    for exercise in EXERCISES:
+        verdict = check(exercise, define(exercise, sheet=sheet))
+        assert verdict.passed, verdict.message

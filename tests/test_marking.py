@@ -44,7 +44,7 @@ SUBMISSIONS = {
 }
 VERDICTS = {
     "right": ["ADMM: passed", "plot_losses: passed", "fill_regions: passed"],
-    "partly": ["np.max stands for np.maximum", "ISTA: passed", "Look at the intercept"],
+    "partly": ["np.max stands for np.maximum", "ISTA: passed", "intercept is wrong"],
     "crashing": ["It raised TypeError", "SyntaxError", "fill_regions: passed"],
     "endless": ["ADMM: stopped before it finished", "ADMM_lasso: passed"],
     "empty": ["ADMM: not attempted yet"],

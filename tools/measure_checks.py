@@ -1,13 +1,18 @@
-"""Measure the self-checks on mutants of the model answers.
+"""Measure the self-checks on a random sample of the mutants of a sheet of right answers.
 
-python tools/measure_checks.py [first|second|third] [SEED]
+python tools/measure_checks.py SHEET [SEED] [COUNT]
 
-It prints each mutant that is misjudged, falsely blamed or not located, and then the counts.
+SHEET is `model`, or the name of a file in tools/answers/. It prints each mutant that is misjudged
+or falsely blamed, and then the counts.
 """
 
+import random
 import re
+import signal
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mutants import STEPS, Mutant, define, mutants
 from oracle import is_right
@@ -15,38 +20,76 @@ from oracle import is_right
 from course_utils import check
 from course_utils.checks import Verdict
 
+FAULTS = ["right, failed", "wrong, passed", "wrong step named"]
+LOCATED = ["step named", "step named among two or three"]
+LOCATED += ["failed at the changed line, or in a call from it"]
+LOCATED += ["named the variable that a dropped line set"]
+
 
 def outcome(mutant: Mutant, verdict: Verdict, right: bool) -> str:
     if right or verdict.passed:
         return f"{'right' if right else 'wrong'}, {'passed' if verdict.passed else 'failed'}"
-    if verdict.steps:
-        if mutant.steps.isdisjoint(verdict.steps):
+    if named := set(verdict.steps):
+        if mutant.steps.isdisjoint(named):
             return "wrong step named"
-        if len(verdict.steps) == 1:
+        if len(named) == 1:
             return "step named"
-        is_every = set(STEPS[mutant.exercise].values()) <= set(verdict.steps)
-        return "every step named" if is_every else "step named among others"
-    if lines := re.findall(r"line \d+, in \S+:  (.*)", verdict.message):
-        changed = mutant.change.split(" | ")
-        if lines[0] in changed:
-            return "failed at the changed line"
-        return "failed in a call from it" if lines[-1] in changed else "failed at another line"
-    return "not located"
+        is_wide = len(named) > 3 or named >= set(STEPS[mutant.exercise].values())
+        return "many steps named" if is_wide else "step named among two or three"
+    if not (lines := re.findall(r"line \d+, in \S+:  (.*)", verdict.message)):
+        return "no step or line named"
+    if set(lines) & set(mutant.change.split(" | ")):
+        return "failed at the changed line, or in a call from it"
+    if mutant.change == "pass" and re.search("NameError|UnboundLocalError", verdict.message):
+        return "named the variable that a dropped line set"
+    return "failed at another line"
+
+
+class Endless(BaseException):
+    """Like an interrupt, this gets past the checks' own handling of errors."""
+
+
+@contextmanager
+def interrupted_after(seconds: float) -> Iterator[None]:
+    """Stop an endless mutant, as a student would, after so much CPU time."""
+
+    def interrupt(*_: object) -> None:
+        raise Endless
+
+    signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def measure(mutant: Mutant, effort: float = 1) -> tuple[str, Verdict]:
-    function = define(mutant.exercise, mutant.source)
+    function = define(mutant.exercise, mutant.source, mutant.sheet)
     verdict = check(mutant.exercise, function)
-    return outcome(mutant, verdict, is_right(mutant.exercise, function, effort)), verdict
+    # Random inputs can miss a rare fault, so look harder where the check has found one.
+    right = is_right(mutant.exercise, function, effort if verdict.passed else 10 * effort)
+    return outcome(mutant, verdict, right), verdict
 
 
-if __name__ == "__main__":
-    operators = sys.argv[1] if sys.argv[1:] else "third"
+def main(sheet: str, seed: str = "1", count: str = "1000") -> None:
     counts: Counter[str] = Counter()
-    for mutant in mutants(operators, int(sys.argv[2]) if sys.argv[2:] else 1):
-        result, verdict = measure(mutant)
+    unchanged = [Mutant(sheet, exercise, "", frozenset(), "nothing") for exercise in STEPS]
+    sample = random.Random(int(seed)).sample(mutants(sheet, int(seed)), int(count))
+    for mutant in unchanged + sample:
+        try:
+            with interrupted_after(15):
+                result, verdict = measure(mutant)
+        except Endless:
+            result = "endless"
         counts[result] += 1
-        if result in ("right, failed", "wrong, passed", "wrong step named", "not located"):
+        if result in FAULTS:
             summary = " ".join(verdict.message.split("\nThe input:")[0].split())
             print(f"{result}: {mutant.change}\n    {summary}", flush=True)
     print(*(f"{count:5} {result}" for result, count in counts.most_common()), sep="\n")
+    wrong = sum(count for result, count in counts.items() if not result.startswith("right"))
+    print(f"{sum(counts[result] for result in LOCATED) / wrong:.1%} of {wrong} wrong ones located")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -60,7 +60,8 @@ def proximal(function: Callable, model: Callable, rng: Rng) -> bool:
     arguments = (start, X, t, lbda, eta, count)
     if model.__name__ != "ISTA":
         arguments = (X, t, rng.choice([1, 1.5, 4]), start, lbda, rng.choice([eta, None]), count)
-    (beta, losses), (right, history) = unchanged_call(function, *arguments), model(*arguments)
+    result, (right, history) = unchanged_call(function, *arguments), model(*arguments)
+    beta, losses = result if isinstance(result, tuple) else (result, history)  # β alone is allowed
     at_start = len(t) * np.var(X @ start - t) + lbda * np.abs(start).sum()
     return same(beta, right) and is_history(losses, history, at_start)
 

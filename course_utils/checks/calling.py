@@ -5,26 +5,24 @@ import re
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import FrameType
 from typing import Any, Literal
 
 import numpy as np
-from IPython.utils.capture import capture_output
 
+from ..figures.strays import catching_strays
 from .exercise import Answer, Case, Exercise, Outcome
+from .results import first_difference
 
 LIBRARIES = (
     str(Path(__file__).parents[1]),
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
-
-
-class Inconclusive(Exception):
-    """An experiment gave no answer, so it says nothing about where the fault is."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Trial:
 
     def call(self, arguments: Case, float_errors: Literal["ignore", "raise"] = "ignore") -> Any:
         args, kwargs = _split(self.exercise, self.function, arguments)
-        with _without_pyplot(), np.errstate(all=float_errors, under="ignore"):
+        with catching_strays(), np.errstate(all=float_errors, under="ignore"):
             return self.function(*args, **kwargs)
 
     def run(self, case: Case) -> Outcome:
@@ -67,18 +65,18 @@ class Trial:
             return Outcome(case, {}, "", f"It gives NaN or infinity.{self._line_that_fails(case)}")
         return Outcome(case, answer, *self.exercise.compare(answer, case) or ())
 
-    def experiment(self, case: Case) -> Outcome:
-        """Run a case whose answer is to be reasoned from."""
-        outcome = self.run(case)
-        if not outcome.answer:
-            raise Inconclusive
-        return outcome
-
-    def answer(self, case: Case) -> Answer:
-        return self.experiment(case).answer
-
     def first_wrong(self, cases: Iterable[Case]) -> Outcome | None:
         return next((outcome for outcome in map(self.run, cases) if outcome.complaint), None)
+
+    @cached_property
+    def witnesses(self) -> list[Outcome]:
+        """A crash or a NaN is no witness, since any broken function can give one."""
+        return [outcome for outcome in map(self.run, self.exercise.cases[:8]) if outcome.answer]
+
+    def behaves_like(self, mistaken: Callable[[Case], Answer]) -> bool:
+        """Tell whether the function gives a known mistake's numbers on several inputs."""
+        differences = (first_difference(mistaken(o.case), o.answer) for o in self.witnesses)
+        return len(self.witnesses) >= 5 and not any(differences)
 
     def borrowed_solver(self) -> str | None:
         """Return the name of a function of ours that does the exercise for this one, if any."""
@@ -120,19 +118,16 @@ def signature_fault(exercise: Exercise, function: Callable[..., Any]) -> str | N
         signature = inspect.signature(function)
     except ValueError:  # some built-in functions have none
         return None
-    wanted = inspect.signature(exercise.model).parameters.values()
-    written = ", ".join(str(p.replace(annotation=p.empty)) for p in wanted)
-    names, advice = list(signature.parameters), f"The signature must be ({written})."
+    wanted, names = inspect.signature(exercise.model).parameters.values(), [*signature.parameters]
     required = [p.name for p in wanted if p.default is p.empty]
-    if any(name in names and names.index(name) != i for i, name in enumerate(required)):
-        return f"It takes ({', '.join(names)}). {advice}"
     args, kwargs = _split(exercise, function, exercise.arguments(exercise.cases[0]))
-    try:
+    with suppress(TypeError):
         signature.bind(*args, **kwargs)
-    except TypeError:
-        notes = [note for name, note in exercise.missing.items() if name not in names]
-        return " ".join([f"It takes ({', '.join(names)}).", advice, *notes])
-    return None
+        if all(names.index(name) == i for i, name in enumerate(required) if name in names):
+            return None
+    written = ", ".join(str(p.replace(annotation=p.empty)) for p in wanted)
+    notes = [note for name, note in exercise.missing.items() if name not in names]
+    return " ".join([f"It takes ({', '.join(names)}). The signature must be ({written}).", *notes])
 
 
 def _split(exercise: Exercise, function: Any, case: Case) -> tuple[list[Any], Case]:
@@ -149,23 +144,6 @@ def _split(exercise: Exercise, function: Any, case: Case) -> tuple[list[Any], Ca
     except (TypeError, ValueError):
         return [*args, *kwargs.values()], {}
     return args, kwargs
-
-
-@contextmanager
-def _without_pyplot() -> Iterator[None]:
-    """Hide what is displayed, and close the pyplot figures that are opened."""
-
-    def open_figures() -> set[int]:
-        pyplot = sys.modules.get("matplotlib.pyplot")
-        return set(pyplot.get_fignums() if pyplot else ())
-
-    before = open_figures()
-    try:
-        with capture_output(stdout=False, stderr=False):
-            yield
-    finally:
-        for number in open_figures() - before:
-            sys.modules["matplotlib.pyplot"].close(number)
 
 
 def students_frames(error: BaseException) -> list[traceback.FrameSummary]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -27,21 +27,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Finding:
-    """Where a function goes wrong, the outcome that shows it, and the steps to look at."""
+class Experiment:
+    """Inputs on which only a few steps can go wrong."""
 
-    text: str
-    shown: Outcome
-    steps: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A common mistake, and what a function that makes it would return."""
-
-    text: str
+    finding: str  # what to say if the function is wrong on one of them
     steps: Sequence[str]
-    result: Callable[[Case], Any]
+    cases: Sequence[Case] = ()  # by default, the smallest input on which it is wrong
 
 
 class Exercise:
@@ -72,12 +63,9 @@ class Exercise:
         """Return the first part of the answer that is wrong, and a sentence that says how."""
         return first_difference(answer, self.expected(case))
 
-    def mistakes(self) -> list[Mistake]:
-        return []
-
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding | None:
-        """Find the step that goes wrong, by trying inputs that switch the others off."""
-        return None
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
+        """Switch the steps on one at a time. The first experiment to go wrong is the verdict."""
+        yield from ()
 
     def remark(self, outcome: Outcome) -> str:
         """Return a fact worth adding to a verdict that has no finding."""

@@ -3,17 +3,15 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-import numpy as np
 from IPython.display import display
 
-from .calling import Inconclusive, Trial, signature_fault, students_frames
-from .exercise import Case, Exercise, Finding, Mistake, Outcome
-from .results import BROADCAST, first_difference, show
+from .calling import Trial, signature_fault, students_frames
+from .exercise import Case, Exercise, Experiment, Outcome
+from .results import BROADCAST, show
 
 NOT_ATTEMPTED = "not attempted yet."
 
@@ -82,58 +80,23 @@ def _success(trial: Trial) -> Verdict:
 
 
 def _failure(trial: Trial, wrong: Outcome) -> Verdict:
-    finding = _diagnose(trial, wrong) if wrong.answer else None
-    if not finding or not finding.shown.answer:  # a crash has its line, and gets no guess besides
-        finding = Finding(trial.exercise.remark(wrong), wrong)
-    opening = " ".join(filter(None, [f"{trial.exercise.name}: not right yet.", finding.text]))
-    inputs = [f"    {name} = {show(v)}" for name, v in trial.laid_out(finding.shown.case).items()]
-    lines = [opening, finding.shown.complaint, "The input:", *inputs]
-    return Verdict(False, "\n".join(lines), tuple(finding.steps))
+    experiment, shown = _locate(trial, wrong)
+    if not shown.answer:  # a crash has its line, and gets no guess besides
+        experiment = Experiment(trial.exercise.remark(shown), [])
+    opening = [f"{trial.exercise.name}: not right yet."]
+    if experiment.steps:
+        *others, last = (f"the {step}" for step in experiment.steps)
+        opening.append(f"Look at {', '.join(others)} and {last}." if others else f"Look at {last}.")
+    inputs = [f"    {name} = {show(v)}" for name, v in trial.laid_out(shown.case).items()]
+    lines = [" ".join(opening), experiment.finding, shown.complaint, "The input:", *inputs]
+    return Verdict(False, "\n".join(filter(None, lines)), tuple(experiment.steps))
 
 
-def _diagnose(trial: Trial, wrong: Outcome) -> Finding | None:
+def _locate(trial: Trial, wrong: Outcome) -> tuple[Experiment, Outcome]:
+    """Return the first experiment on which the function is wrong, and what it did there."""
     if trial.run(wrong.case).complaint != wrong.complaint:
-        return Finding("Two calls with the same input give different results.", wrong)
-    with suppress(Inconclusive), np.errstate(all="ignore"):
-        return _known_mistake(trial, wrong) or trial.exercise.locate(trial, wrong)
-    return None
-
-
-def _known_mistake(trial: Trial, wrong: Outcome) -> Finding | None:
-    """Name a mistake if it, and no other, gives the function's numbers on several inputs."""
-    exercise = trial.exercise
-
-    def gives(mistake: Mistake, outcome: Outcome) -> bool:
-        try:
-            mistaken = exercise.read(mistake.result(outcome.case), outcome.case)
-        except (FloatingPointError, np.linalg.LinAlgError):
-            return False
-        explains = outcome is not wrong or exercise.compare(mistaken, wrong.case)
-        return bool(explains) and not first_difference(mistaken, outcome.answer)
-
-    if not (matches := [mistake for mistake in exercise.mistakes() if gives(mistake, wrong)]):
-        return None
-    # A crash or a NaN is no witness, since any broken function can give one.
-    witnesses = [outcome for outcome in map(trial.run, exercise.cases[:8]) if outcome.answer]
-    matches = [mistake for mistake in matches if all(gives(mistake, o) for o in witnesses)]
-    if len(matches) != 1 or len(witnesses) < 5:
-        return None
-    return Finding(matches[0].text, wrong, matches[0].steps)
-
-
-def miscount(trial: Trial, wrong: Outcome, count: str, parts: list[str]) -> Finding | None:
-    """Find whether a wrong outcome has the right `parts` for another number of updates."""
-    case, asked = wrong.case, wrong.case[count]
-    answer = {part: wrong.answer[part] for part in parts}
-    one_more = trial.answer(case | {count: asked + 1})
-    has_stopped = all(  # zeros may pad a history that was allocated in advance
-        np.array_equal(np.trim_zeros(wrong.answer[part]), np.trim_zeros(one_more[part]))
-        for part in wrong.answer
-    )
-    for made in [*range(1, 10), asked - 1] if wrong.part in parts else []:
-        is_same = not first_difference(answer, trial.exercise.expected(case | {count: made}))
-        if is_same and (made > asked or (has_stopped and made > 0)):
-            how = "It stops early" if made < asked else "It makes too many updates"
-            text = f"{how}: with {count} = {asked}, it returns what {count} = {made} should give."
-            return Finding(f"{text} Look at the loop.", wrong, ["loop"])
-    return None
+        return Experiment("Two calls with the same input give different results.", []), wrong
+    for experiment in trial.exercise.experiments(trial, wrong) if wrong.answer else []:
+        if shown := trial.first_wrong(experiment.cases or [wrong.case]):
+            return experiment, shown
+    return Experiment("", []), wrong

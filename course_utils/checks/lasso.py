@@ -1,30 +1,35 @@
 """Worksheet 2: the soft threshold, ISTA and FISTA, their polynomial fits and the loss plot."""
 
-from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..algorithms.lasso import lipschitz, powers
+from ..algorithms.lasso import lipschitz, powers, soft_threshold
 from .calling import Trial
-from .exercise import Answer, Case, Exercise, Finding, Mistake, Outcome
-from .judge import miscount
+from .exercise import Answer, Case, Exercise, Experiment, Outcome
 from .results import Array, awkward_data, close, first_difference, read_vector
+from .updates import first_wrong_update, miscounts
 
 Result = tuple[Array, Array]  # β, and the loss after each update
 
-
-def soft_threshold(v: Array, a: float) -> Array:
-    return v - np.clip(v, -a, a)
+ETA1 = "eta1 is not the step size: it is the first momentum weight."
 
 
-def _run(method: str, case: Case) -> tuple[Array, Array, Array]:
+def _centred(case: Case) -> Case:
+    return {"X": case["X"] - case["X"].mean(axis=0), "t": case["t"] - case["t"].mean()}
+
+
+def _step(case: Case) -> float:
+    return case.get("eta") or 1 / lipschitz(_centred(case)["X"])
+
+
+def _run(method: str, case: Case) -> Answer:
     """Return the last β, the losses from the start on, and FISTA's next look-ahead point y."""
-    X, t, lbda = case["X"] - case["X"].mean(axis=0), np.ravel(case["t"]), case["lbda"]
-    t, eta, m = t - t.mean(), case.get("eta") or 1 / lipschitz(X), case.get("eta1", 1)
+    X, t = _centred(case).values()
+    t, lbda, eta, m = np.ravel(t), case["lbda"], _step(case), case.get("eta1", 1)
     start: Any = case.get("beta0", case.get("beta_init", np.zeros(X.shape[1])))
     y = np.ravel(start)
     betas = [y]
@@ -35,14 +40,15 @@ def _run(method: str, case: Case) -> tuple[Array, Array, Array]:
         m_next = (1 + (1 + 4 * m**2) ** 0.5) / 2
         y, m = beta + (m - 1) / m_next * (beta - betas[-1]), m_next
         betas.append(beta)
-    return betas[-1], ((betas @ X.T - t) ** 2).sum(axis=1) + lbda * np.abs(betas).sum(axis=1), y
+    losses = ((betas @ X.T - t) ** 2).sum(axis=1) + lbda * np.abs(betas).sum(axis=1)
+    return {"β": betas[-1], "losses": losses, "y": y}
 
 
 def ISTA(
     beta_init: Array, X: Array, t: Array, lbda: float, eta: float, max_iter: int = 1000
 ) -> Result:
-    beta, losses, _ = _run("ISTA", locals())
-    return beta, losses[1:]
+    run = _run("ISTA", locals())
+    return run["β"], run["losses"][1:]
 
 
 def FISTA(
@@ -54,8 +60,8 @@ def FISTA(
     eta: Any = None,
     max_iter: int = 1000,
 ) -> Result:
-    beta, losses, _ = _run("FISTA", locals())
-    return beta, losses[1:]
+    run = _run("FISTA", locals())
+    return run["β"], run["losses"][1:]
 
 
 def _history(losses: Array, from_start: Array) -> Array:
@@ -72,23 +78,21 @@ class Threshold(Exercise):
     def read(self, result: Any, arguments: Case) -> Answer:
         return {"result": read_vector(result, len(arguments["v"]), "the result")}
 
-    def mistakes(self) -> list[Mistake]:
-        text = "It behaves as if np.max stands for np.maximum: every entry gets the largest size."
-        return [Mistake(text, ["threshold"], lambda c: np.sign(c["v"]) * max(abs(c["v"]) - c["a"]))]
-
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding:
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
+        if trial.behaves_like(lambda c: {"result": np.sign(c["v"]) * max(abs(c["v"]) - c["a"])}):
+            yield Experiment("It behaves as if np.max stands for np.maximum.", ["formula"])
         for v in wrong.case["v"]:
-            if (alone := trial.experiment(wrong.case | {"v": np.array([v])})).complaint:
-                rule = "move toward zero by a" if abs(v) > wrong.case["a"] else "become zero"
-                return Finding(f"This entry should {rule}.", alone, ["threshold"])
-        text = "It is right on each entry alone, but here the entries affect one another."
-        return Finding(text, wrong, ["threshold"])
+            rule = "move toward zero by a" if abs(v) > wrong.case["a"] else "become zero"
+            alone = wrong.case | {"v": np.array([v])}
+            yield Experiment(f"This entry should {rule}.", ["formula"], [alone])
+        yield Experiment("Here the entries affect one another.", ["formula"])
 
 
 class Ista(Exercise):
     start = "beta_init"
     layouts: tuple[tuple[str, ...], ...] = ((), (start, "t"), (start,), ("t",))
     solvers = "f?ista"
+    between_updates = ["gradient step", "threshold", "loop"]  # the steps that can read a stale β
     missing = {"max_iter": "The handout's version has no max_iter: add it, to count the updates."}
 
     def read(self, result: Any, arguments: Case) -> Answer:
@@ -106,7 +110,7 @@ class Ista(Exercise):
         return {"β": read_vector(beta, D, "β"), "losses": losses}
 
     def expected(self, case: Case) -> Answer:
-        return dict(zip(["β", "losses", "y"], _run(self.name, case), strict=True))
+        return _run(self.name, case)
 
     def compare(self, answer: Answer, case: Case) -> tuple[str, str] | None:
         right = self.expected(case)
@@ -117,150 +121,87 @@ class Ista(Exercise):
         is_alone = list(outcome.answer) == ["β"]
         return "It returns β alone, and the loss plot needs losses." if is_alone else ""
 
-    def as_if(
-        self, text: str, steps: list[str], name: str, value: Callable[[Case], Any]
-    ) -> Mistake:
-        """Return the mistake of running as if one argument had another value."""
-        text = f"It behaves as if {text}."
-        return Mistake(text, steps, lambda case: self.expected(case | {name: value(case)})["β"])
+    def as_if(self, change: Callable[[Case], Case]) -> Callable[[Case], Answer]:
+        """Return the mistake of running as if some arguments had other values."""
+        return lambda case: {"β": self.expected(case | change(case))["β"]}
 
-    def mistakes(self) -> list[Mistake]:
-        def over_step(case: Case) -> float:
-            return case["lbda"] / (case["eta"] or 1 / lipschitz(case["X"]))
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
+        if trial.behaves_like(self.as_if(lambda case: {"lbda": case["lbda"] / _step(case)})):
+            yield Experiment("It behaves as if the threshold is λ in place of λη.", ["threshold"])
+        first = first_wrong_update(trial, wrong, "max_iter")
+        case, k = first.case, first.case["max_iter"]
+        for run in wrong, first:
+            yield from miscounts(self, run, "max_iter")
 
-        short = "it is one update short, or returns the β before the last"
-        return [
-            self.as_if("the threshold is λ in place of λη", ["threshold"], "lbda", over_step),
-            self.as_if(short, ["loop", "return"], "max_iter", lambda c: c["max_iter"] - 1),
-        ]
-
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding | None:
-        def after(updates: int) -> Outcome:
-            return trial.experiment(wrong.case | {"max_iter": updates})
-
-        counts = range(1, wrong.case["max_iter"])
-        good = bisect_left(counts, True, key=lambda k: bool(after(k).complaint))
-        first = after(good + 1)
-        fact = f"It is right after update {good}, and wrong after update {good + 1}."
-        return (
-            self.centring(trial, self.cases[0])
-            or miscount(trial, first, "max_iter", ["β"])
-            or self.around_the_updates(trial, first)
-            or self.one_update(trial, self.cases[0] | {"max_iter": 1})
-            or self.centring(trial, first.case)
-            or self.one_update(trial, first.case | {"max_iter": 1})
-            or self.later_update(trial, first, fact)
-        )
-
-    def centring(self, trial: Trial, case: Case) -> Finding | None:
-        shifted = case | {"X": case["X"] - np.arange(case["X"].shape[1]) - 1, "t": case["t"] + 3}
-        changes = first_difference(trial.answer(case), trial.answer(shifted))
-        if changes and (shown := trial.first_wrong([case, shifted])):
-            text = "Adding a constant to t and to each column of X changes its result."
-            return Finding(f"{text} Look at the centring.", shown, ["centring"])
-        return None
-
-    def around_the_updates(self, trial: Trial, first: Outcome) -> Finding | None:
-        """Find a fault in what is recorded or returned, where the updates themselves are right."""
-        updates, usual = first.case["max_iter"], trial.experiment(self.cases[0])
-        if first.part == "losses" and len(first.answer["losses"]) < updates and not usual.part:
-            text = f"It stops early: its losses end before update {updates}. Make all the updates."
-            return Finding(text, first, ["loop"])
         if first.part == "losses":
-            return self.wrong_losses(trial, first)
+            is_short = np.count_nonzero(first.answer["losses"]) < k
+            steps = ["losses", "loop" if is_short else "centring", "return value"]
+            yield Experiment("Here β is right. Is each loss ℓ, on the centred data?", steps, [case])
+        usual = trial.run(self.cases[0])
         losses = usual.answer.get("losses")
-        if usual.part and losses is not None and not self.compare({"losses": losses}, usual.case):
-            return Finding("Its losses are right, so look at what you return.", usual, ["return"])
-        return None
+        if losses is not None and not self.compare({"losses": losses}, usual.case):
+            yield Experiment("Its losses are right.", ["return value"], [usual.case])
+        if not trial.run(case | _centred(case)).complaint:
+            text = "It is right if this input is centred first."
+            yield Experiment(text, ["centring", "gradient step"], [case])
 
-    def wrong_losses(self, trial: Trial, first: Outcome) -> Finding:
-        longer = first.case | {"max_iter": first.case["max_iter"] + 1}
-        losses = trial.answer(longer).get("losses", np.empty(0))
-        if len(losses) < 2 or not close(losses[:-1], first.answer["losses"]):
-            text = "Here β is right, but one more update does not just add one loss at the end."
-            return Finding(
-                f"{text} Look at how you keep and return them.", first, ["loss", "return"]
-            )
-        right = self.expected(longer)["losses"][-2:]
-        if close(losses[-2:], right + losses[-1] - right[-1]):  # an offset in t does not move β
-            text = "Here β is right, and the losses are out by a constant. Look at their formula,"
-            return Finding(f"{text} and at the centring of t.", first, ["loss", "centring"])
-        return Finding("Here β is right, so look at its losses.", first, ["loss"])
+        # Repeat the wrong update alone, from the point that it should start at.
+        point = self.expected(case | {"max_iter": k - 1})["y"]
+        alone = case | {self.start: point, "eta": _step(case), "max_iter": 1}
+        unseen = ["return value"] if losses is None else []  # only the losses show the β within
+        for text, steps, each in self.one_update(trial, alone):
+            if trial.run(each).part != "losses":
+                yield Experiment(text, steps + unseen, [each])
+        text = (
+            f"Update {k} goes wrong, yet its β is right if it is made alone, from the right point."
+        )
+        yield Experiment(text, self.between_updates + unseen, [case])
 
-    def one_update(self, trial: Trial, case: Case) -> Finding | None:
-        """Try the threshold alone and the gradient step alone, and name what is not cleared."""
-        start, flat = case[self.start], case | {"X": 0 * case["X"], "eta": case["eta"] or 0.1}
-        flats = [flat | {"lbda": 0.7 / flat["eta"], self.start: sign * start} for sign in (1, -1)]
-        flats += [flat | {self.start: start * scale} for scale in (8 / 7, 1 / 7)]
-        no_gradient = next((run for run in map(trial.run, flats) if run.part == "β"), None)
-        if no_gradient:  # the other experiments must start from the same β
-            start = no_gradient.case[self.start]
-            case = case | {self.start: start}
-        no_threshold, usual = trial.run(case | {"lbda": 0.0}), trial.experiment(case)
-        if not no_gradient and "β" not in (no_threshold.part, usual.part):
-            return None
-        if (unmoved := trial.run(case | {"max_iter": 0})).part == "β":
-            text = f"With no update at all it does not return {self.start}, so look at the start."
-            return Finding(text, unmoved, ["start"])
-        text, shown, steps = "One update is wrong.", usual, ["threshold", "gradient"]
-        if no_gradient:
-            text, shown = "With X = 0 there is no gradient, and one update is wrong.", no_gradient
-            steps = steps if no_threshold.complaint else ["threshold"]
-        elif no_threshold.part == "β":
-            text, shown = "With λ = 0 there is no threshold, and one update is wrong.", no_threshold
-            is_idle = close(shown.answer["β"], start) or not trial.run(flat).answer
-            steps = steps if is_idle else ["gradient"]
-        # A right loss at its own β shows that it has the right centred data.
-        loss = self.expected(case | {self.start: usual.answer["β"], "max_iter": 0})["losses"]
-        if "gradient" in steps and not close(usual.answer.get("losses", np.empty(0))[-1:], loss):
-            steps.append("centring")
-        names = ", and at the ".join(steps).replace("gradient", "gradient step")
-        return Finding(f"{text} Look at the {names}.", shown, steps)
-
-    def later_update(self, trial: Trial, first: Outcome, fact: str) -> Finding:
-        text = "Look at which β the gradient step starts from, and at the threshold."
-        return Finding(f"{fact} {text}", first, ["gradient", "threshold"])
+    def one_update(self, trial: Trial, case: Case) -> Iterator[tuple[str, list[str], Case]]:
+        """Switch the parts of an update on, one at a time."""
+        no_threshold = case | {"lbda": 0.0}
+        for start in case[self.start], self.expected(no_threshold)["β"]:
+            still = no_threshold | {self.start: start}
+            text = f"With λ = 0 and a tiny step, β should stay at {self.start}."
+            yield text, ["start", "gradient step", "threshold"], still | {"eta": 1e-12}
+            text = f"With λ = 0 and X = 0, β should stay at {self.start}."
+            yield text, ["threshold", "gradient step", "centring"], still | {"X": 0 * case["X"]}
+        if close(trial.run(no_threshold).answer.get("β", np.empty(0)), case[self.start]):
+            yield "With λ = 0, β does not move.", Ista.between_updates, no_threshold
+        text = "With λ = 0 there is no threshold, and one update is wrong."
+        yield text, ["gradient step", "centring"], no_threshold
+        yield "One update is right with λ = 0, but not with this λ.", ["threshold"], case
 
 
 class Fista(Ista):
     start = "beta0"
     layouts = ((), (start, "t"), (start,), ("t",))
     solvers = "fista"
-    missing = Ista.missing | {"eta": "eta1 is not the step size: it is the first momentum weight."}
+    between_updates = ["momentum", "gradient step"]
+    missing = Ista.missing | {"eta": ETA1}
 
-    def mistakes(self) -> list[Mistake]:
-        as_step = "eta1 is the step size. It is the first momentum weight; the step is eta, or 1/L"
-        returns_y = "It behaves as if it returns y, the look-ahead point, in place of β."
-        return [
-            *super().mistakes(),
-            self.as_if("eta1 is ignored, and taken to be 1", ["momentum"], "eta1", lambda _: 1),
-            self.as_if(as_step, ["step size"], "eta", lambda case: case["eta1"]),
-            self.as_if(as_step, ["step size"], "eta", lambda case: case["eta"] or case["eta1"]),
-            Mistake(returns_y, ["return"], lambda case: self.expected(case)["y"]),
-        ]
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
+        if trial.behaves_like(lambda case: {"β": self.expected(case)["y"]}):
+            text = "It behaves as if it returns y, the look-ahead point, in place of β."
+            yield Experiment(text, ["return value"])
+        if trial.behaves_like(self.as_if(lambda case: {"eta": case["eta1"]})):
+            yield Experiment(f"It behaves as if it steps by eta1. {ETA1}", ["step size"])
+        is_given, once = bool(wrong.case["eta"]), wrong.case | {"max_iter": 1}
+        others = [case for case in self.cases if bool(case["eta"]) != is_given]
+        others.append(once | {"eta": None if is_given else _step(once)})
+        if trial.run(once).part == "β" and not trial.first_wrong(others):
+            text = f"It is right when eta is {'None' if is_given else 'given'}."
+            yield Experiment(text, ["step size"], [once])
+        yield from super().experiments(trial, wrong)
 
-    def around_the_updates(self, trial: Trial, first: Outcome) -> Finding | None:
-        case = first.case | {"max_iter": 1}
-        other = case | {"eta": None if case["eta"] else 1 / lipschitz(case["X"])}
-        if (shown := trial.run(case)).part == "β" and not trial.run(other).complaint:
-            text = f"One update is right when eta is {'None' if case['eta'] else 'given'}."
-            return Finding(f"{text} Look at the step size.", shown, ["step size"])
-        return super().around_the_updates(trial, first)
 
-    def later_update(self, trial: Trial, first: Outcome, fact: str) -> Finding:
-        # With X = 0 the threshold alone moves β, always the same way, so nothing should restart.
-        drift = {"X": 0 * first.case["X"], "lbda": 0.1, "eta": 0.1, "max_iter": 5}
-        step, advice = "gradient", "With X = 0 it is right. Look at where the gradient is taken."
-        if trial.run(first.case | drift).complaint:
-            step, advice = "momentum", "Look at the momentum: the weights, y, and where y is used."
-        if self.name == "FISTA_restart":
-            return Finding(f"{fact} {advice} Look at the restart too.", first, [step, "restart"])
-        return Finding(f"{fact} {advice}", first, [step])
+class RestartedFista(Fista):
+    between_updates = ["restart", *Fista.between_updates]
 
 
 def _curve(method: str, x: Array, t: Array, degree: int, lbda: float, grid: Array) -> Array:
     X = powers(x, degree)
-    beta = _run(method, {"X": X, "t": t, "lbda": lbda, "max_iter": 1000})[0]
+    beta = _run(method, {"X": X, "t": t, "lbda": lbda, "max_iter": 1000})["β"]
     return (powers(grid, degree) - X.mean(axis=0)) @ beta + t.mean()
 
 
@@ -271,30 +212,24 @@ class Curve(Exercise):
     def read(self, result: Any, arguments: Case) -> Answer:
         return {"predictions": read_vector(result, len(arguments["grid"]), "the predictions")}
 
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding:
-        if np.abs(wrong.answer["predictions"]).max() > 1e20:
-            return Finding("The fit diverges. Look at the solver's step.", wrong, ["fit"])
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         # At the highest degree, a wrong β does not give the right shape by chance.
-        wrong = trial.first_wrong(self.cases[-1:]) or wrong
-        case = wrong.case
-        theirs, ours = trial.answer(case)["predictions"], self.expected(case)["predictions"]
-        shift = np.mean(theirs - ours)
-        if close(theirs, ours + shift):
-            text = f"The curve has the right shape, but every prediction is out by {shift:.4g}."
-            return Finding(f"{text} Look at the intercept.", wrong, ["prediction"])
+        easy, hard = self.cases[0], self.cases[-1]
+        if not (answer := trial.run(hard).answer):
+            return
+        theirs, ours = answer["predictions"], self.expected(hard)["predictions"]
+        if np.abs(theirs).max() > 1e6:
+            yield Experiment("The fit diverges. Is the step safe?", ["fit", "features"], [hard])
+        if close(theirs, ours + np.mean(theirs - ours)):
+            yield Experiment("Only the curve's intercept is wrong.", ["prediction"], [hard])
         # Whatever β is, a fit to centred data passes through the mean of the targets.
-        fitted = trial.answer(case | {"grid": case["x"]})["predictions"]
-        if not close(fitted, fitted - fitted.mean() + case["t"].mean()):
-            text = "At the training points, the mean of its predictions is not the mean of t. Look"
-            text += " at how you predict from β, and at whether x and grid get the same features."
-            return Finding(text, wrong, ["prediction", "features"])
-        easy = self.cases[0]
+        if not close(theirs[: len(hard["x"])].mean(), hard["t"].mean()):
+            text = "At the training points, the mean of its predictions is not the mean of t."
+            yield Experiment(text, ["prediction", "features"], [hard])
         if not trial.first_wrong([easy, easy | {"t": -easy["t"]}]):
-            text = "It is right at degree 2, where the solver soon converges. Look at the solver,"
-            return Finding(f"{text} its start, its step and its 1000 updates.", wrong, ["fit"])
-        text = "Its mean is right, but its shape is not. Look at what the solver is given, at its"
-        text += " step, and at how you predict from β."
-        return Finding(text, wrong, ["features", "fit", "prediction"])
+            text = "It is right at degree 2, where both solvers soon converge. Is it the right"
+            yield Experiment(f"{text} solver, with its start, step and 1000 updates?", ["fit"])
+        yield Experiment("Its mean is right, but not its shape.", ["features", "fit", "prediction"])
 
 
 class LossPlot(Exercise):
@@ -321,21 +256,21 @@ class LossPlot(Exercise):
     def compare(self, answer: Answer, case: Case) -> tuple[str, str] | None:
         expected: Answer = {}
         for method in ["ISTA", "FISTA"]:
-            from_start = _run(method, case)[1]
+            from_start = _run(method, case)["losses"]
             history = expected[f"{method} curve"] = _history(answer[f"{method} curve"], from_start)
             from_zero = history[0] == from_start[0] and answer[f"{method} iterations"][0] == 0
             expected[f"{method} iterations"] = np.arange(len(history)) + (0 if from_zero else 1)
         last = np.array([expected["ISTA curve"][-1], expected["FISTA curve"][-1]])
         return first_difference(answer, expected | {"result": last})
 
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding:
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         if wrong.part == "result":
             text = "The curves are right. Return ISTA's last loss, and then FISTA's."
-            return Finding(text, wrong, ["return"])
+            yield Experiment(text, ["return value"])
         if wrong.part.endswith("iterations"):
-            return Finding("Count the updates from 1 along the horizontal axis.", wrong, ["plot"])
-        text = "Look at each run's start, step and length, and at which losses get which label."
-        return Finding(text, wrong, ["runs", "plot"])
+            yield Experiment("Count the updates from 1 along the horizontal axis.", ["plot"])
+        text = "Does each run have the right start, step and length, and its own label?"
+        yield Experiment(text, ["runs", "plot"])
 
 
 def _case(N: int, D: int, lbda: float, max_iter: int, eta1: float = 1, eta: bool = True) -> Case:
@@ -379,8 +314,8 @@ THRESHOLDS = [
 ]
 POINTS = {"x": np.array([1, 2, 3, 6, 8]) / 7, "t": np.array([3, -1, 4, 5, 9]) / 3}
 FITS = [
-    POINTS | {"degree": degree, "lbda": lbda, "grid": np.array([0, 0.25, 0.6, 1])}
-    for degree, lbda in [(2, 0.3), (4, 0.02), (9, 0.001)]
+    POINTS | {"degree": degree, "lbda": lbda, "grid": np.r_[POINTS["x"], 0, 1]}
+    for degree, lbda in [(2, 0.3), (4, 0.02), (6, 1e-4), (9, 0.001)]
 ]
 PLOTS = [
     dict(zip("Xt", awkward_data(N, D), strict=True), lbda=lbda, max_iter=max_iter)
@@ -390,7 +325,7 @@ EXERCISES = [
     Threshold("soft_threshold", soft_threshold, THRESHOLDS),
     Ista("ISTA", ISTA, map(_for_ista, RUNS)),
     Fista("FISTA", FISTA, RUNS),
-    Fista("FISTA_restart", FISTA, RUNS),  # the model gives only the signature here
+    RestartedFista("FISTA_restart", FISTA, RUNS),  # the model gives only the signature here
     Curve("ista_curve", partial(_curve, "ISTA"), FITS),
     Curve("fista_curve", partial(_curve, "FISTA"), FITS),
     LossPlot("plot_losses", lambda ax, X, t, lbda, max_iter: None, PLOTS),

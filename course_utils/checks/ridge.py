@@ -1,31 +1,31 @@
 """Worksheet 1: ADMM for ridge regression, and for the Lasso."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from ..algorithms.lasso import soft_threshold
 from .calling import Trial
-from .exercise import Answer, Case, Exercise, Finding, Mistake, Outcome
-from .judge import miscount
+from .exercise import Answer, Case, Exercise, Experiment, Outcome
 from .results import Array, awkward_data, close, read_vector, show
+from .updates import first_wrong_update, miscounts
 
 VECTORS = ["w", "z", "beta"]
 CONSTANT = "The constant 2 stands where n/2 belongs, as in the handout. That suits four rows only."
 BUGS = {  # the handout's, of which the bug hunt has all but the last
-    "sign": ("w", "The w-step's matrix has a sign error: the handout's −nρI."),
-    "old w": ("z", "The z-step uses the old w, as the handout's formula does."),
-    "2 by I": ("w", CONSTANT),
-    "2 by z": ("w", CONSTANT),
-    "2 by beta": ("w", CONSTANT),
+    "sign": ("w-step", "The w-step's matrix has a sign error: the handout's −nρI."),
+    "old w": ("z-step", "The z-step uses the old w, as the handout's formula does."),
+    "2 by I": ("w-step", CONSTANT),
+    "2 by z": ("w-step", CONSTANT),
+    "2 by beta": ("w-step", CONSTANT),
     "short": ("loop", "The loop makes niter − 1 updates, as the handout's does."),
 }
 
 
-def _run(method: str, bugs: Collection[str], case: Case) -> tuple[Array, Array, Array]:
+def _run(method: str, bugs: Collection[str], case: Case) -> Answer:
     X, y, lamb, ro = case["X"], case["y"], case["lamb"], case["ro"]
     n_I, n_z, n_beta = (4 if f"2 by {name}" in bugs else len(X) for name in ("I", "z", "beta"))
     matrix = 2 * X.T @ X + (-1 if "sign" in bugs else 1) * n_I * ro * np.eye(X.shape[1])
@@ -35,9 +35,8 @@ def _run(method: str, bugs: Collection[str], case: Case) -> tuple[Array, Array, 
         old_w, w = w, np.linalg.solve(matrix, 2 * X.T @ y + n_z * ro * z - n_beta * beta)
         pull = beta + ro * (old_w if "old w" in bugs else w)
         z = pull / (lamb + ro) if method == "ADMM" else soft_threshold(pull / ro, lamb / ro)
-        if "no β" not in bugs:
-            beta = beta + ro * (w - z)
-    return w, z, beta
+        beta = beta + ro * (w - z)
+    return {"w": w, "z": z, "beta": beta}
 
 
 def _case(n: int, d: int, lamb: float, ro: float, niter: int) -> Case:
@@ -78,56 +77,33 @@ class Admm(Exercise):
             )
         return {name: read_vector(v, d, name) for name, v in zip(VECTORS, result, strict=True)}
 
-    def mistakes(self) -> list[Mistake]:
-        found = []
-        for count in range(1, len(BUGS) + 1):
-            for bugs in combinations(BUGS, count):
+    def expected(self, case: Case) -> Answer:
+        return _run(self.name, (), case)
+
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
+        for bugs in (bugs for count in range(len(BUGS)) for bugs in combinations(BUGS, count + 1)):
+            if trial.behaves_like(partial(_run, self.name, bugs)):
                 steps, texts = zip(*dict.fromkeys(BUGS[bug] for bug in bugs), strict=True)
-                text = "\n• ".join(["It behaves as if:", *texts])
-                found.append(Mistake(text, steps, partial(_run, self.name, bugs)))
-        return found
+                yield Experiment("\n• ".join(["It behaves as if:", *texts]), sorted({*steps}))
+        first = first_wrong_update(trial, wrong, "niter")
+        k, step = first.case["niter"], f"{first.part}-step"
+        fact = f"At update {k}, the first vector to go wrong is {first.part}."
+        for miscount in miscounts(self, first, "niter"):
+            yield Experiment(f"{fact} {miscount.finding}", miscount.steps, miscount.cases)
 
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding | None:
-        runs = (wrong.case | {"niter": k} for k in range(1, wrong.case["niter"] + 1))
-        first = next((run for run in map(trial.experiment, runs) if run.complaint), wrong)
-        fact = f"The first vector to go wrong is {first.part}, at update {first.case['niter']}."
-        loop = miscount(trial, first, "niter", VECTORS)
-        text, steps = (loop.text, loop.steps) if loop else self.suspects(trial, first)
-        return Finding(f"{fact} {text}", first, steps)
-
-    def suspects(self, trial: Trial, first: Outcome) -> tuple[str, list[str]]:
         # The updates feed each other, so a w that stays right, or a z and β, clears the formulas.
-        later = first.case | {"niter": first.case["niter"] + 6}
-        answer, expected = trial.answer(later), self.expected(later)
-        for order in list(permutations(VECTORS))[1:]:
-            if all(close(answer[a], expected[b]) for a, b in zip(VECTORS, order, strict=True)):
-                return f"It returns ({', '.join(order)}). The order is (w, z, beta).", ["return"]
-        w, z, beta = (close(answer[name], expected[name]) for name in VECTORS)
+        later = first.case | {"niter": k + 6}
+        returned, right = trial.run(later).answer.values(), self.expected(later).values()
+        w, z, beta = (any(close(theirs, ours) for theirs in returned) for ours in right)
         if w or (z and beta):
-            text = "Another stays right later on. Look at what you return, and the updates' order."
-            return text, ["return", first.part]
-
-        if not any(vector.any() for vector in first.answer.values()):
-            return "All three vectors are still zero. Look at the w-step and the loop.", [
-                "w",
-                "loop",
-            ]
-        if first.case["niter"] == 1 and trial.run(first.case | {"niter": 0}).part:
-            return "With no update at all it does not return zeros, so look at the start.", [
-                "start"
-            ]
-        if first.part == "w" and close(first.answer["w"], _run(self.name, ["no β"], first.case)[0]):
-            text = "It is the w for beta = 0. Is the beta-step in the loop? Does the w-step use it?"
-            return text, ["beta", "w"]
-        if first.case["niter"] > 1 and close(answer[first.part], first.answer[first.part]):
-            return f"It changes no more. Is the {first.part}-step in the loop?", [
-                first.part,
-                "loop",
-            ]
-        return f"Look at the {first.part}-step.", [first.part]
+            text = f"{fact} Later, a right one is among its results. Is the order (w, z, beta)?"
+            yield Experiment(text, ["return value", step], [first.case])
+        # The step may also be given the wrong values: by the start, or later by the loop.
+        if k > 1 or not first.answer[first.part].any():
+            yield Experiment(fact, [step, "loop"], [first.case])
+        yield Experiment(fact, [step, "start"] if first.part == "w" else [step], [first.case])
 
 
-EXERCISES = [
-    Admm("ADMM", lambda X, y, lamb, ro, niter: _run("ADMM", (), locals()), CASES),
-    Admm("ADMM_lasso", lambda X, y, lamb, ro, niter: _run("ADMM_lasso", (), locals()), CASES),
+EXERCISES = [  # a model gives only the signature here
+    Admm(name, lambda X, y, lamb, ro, niter: None, CASES) for name in ("ADMM", "ADMM_lasso")
 ]

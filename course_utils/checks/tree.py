@@ -1,5 +1,6 @@
 """Worksheet 3: the best split, the tree, its regions and bagging. Ties may go either way."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -13,7 +14,7 @@ from matplotlib.transforms import BboxTransformFrom
 from ..algorithms.tree import grow_tree
 from ..figures.style import COLOURS
 from .calling import Trial
-from .exercise import Answer, Case, Exercise, Finding, Outcome
+from .exercise import Answer, Case, Exercise, Experiment, Outcome
 from .results import Array, read_vector, show
 
 Split = tuple[int, float]
@@ -89,31 +90,25 @@ class BestSplit(OnPoints):
         least = f"{best[0]} costs only {costs[best[0]]:.7g}"
         return "cost", f"{got}, which costs {costs[split]:.7g}, while {least}."
 
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding | None:
-        if wrong.part == "none":
-            return None
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         if wrong.part == "split":
-            return Finding("Look at which splits the search tries and keeps.", wrong, ["search"])
-        if all(_picks_worst(trial, case) for case in self.cases):
-            text = "It always picks the costliest split. Look at the comparison and the signs."
-            return Finding(text, wrong, ["search", "cost"])
-        offered = "Offered only its own split and the best one, it"
-        for shown in map(trial.run, self.cases):
-            if shown.part == "cost" and _duel(trial, shown) == 0:
-                text = f"The cost is wrong. {offered} keeps its own, whichever comes first."
-                return Finding(text, shown, ["cost"])
-        text = "goes by their order. Look at the costs and their comparison."
-        if _duel(trial, wrong) == 2:
-            text = "takes the best. Does the search try every split, each with its own cost?"
-        return Finding(f"{offered} {text}", wrong, ["search", "cost"])
+            yield Experiment("", ["search"])
+        if wrong.part != "cost":
+            return
+        if not all(_picks_worst(trial, case) for case in self.cases):  # the comparison may do that
+            text = "The cost is wrong: offered only its own split and the best, it keeps its own."
+            runs = (run for run in map(trial.run, self.cases) if run.part == "cost")
+            for shown in (run for run in runs if _keeps_its_own(trial, run)):
+                yield Experiment(text, ["cost"], [shown.case])
+        yield Experiment("Does it try every split, and keep the cheapest?", ["search", "cost"])
 
 
-def _duel(trial: Trial, wrong: Outcome) -> int:
-    """Offer the two splits as columns of 0 and 1, in both orders. Count the best one's wins."""
+def _keeps_its_own(trial: Trial, wrong: Outcome) -> bool:
+    """Offer its split and the best one as columns of 0 and 1, in both orders."""
     X, t = wrong.case["X"], wrong.case["t"]
     splits = _cheapest(_costs(X, t))[0], wrong.answer["split"]
     both = np.column_stack([X[:, int(j)] > s for j, s in splits]).astype(float)
-    return sum(not trial.experiment({"X": X, "t": t}).complaint for X in (both, both[:, ::-1]))
+    return all(trial.run({"X": X, "t": t}).part == "cost" for X in (both, both[:, ::-1]))
 
 
 def _picks_worst(trial: Trial, case: Case) -> bool:
@@ -144,43 +139,25 @@ class Tree(OnPoints):
         wrong = errors((*range(len(t)),), (*range(len(X_new)),))
         return ("classes", _wrong_class(X_new, predicted, *min(wrong))) if wrong else None
 
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding | None:
-        if shown := trial.first_wrong(NO_SPLIT):
-            text = "No split exists here, so the tree is one leaf. Look at the leaf's vote"
-            if np.isin(trial.answer(shown.case)["classes"], shown.case["t"]).all():
-                return Finding(f"{text}.", shown, ["vote"])
-            return Finding(f"{text}, and at what you return.", shown, ["vote", "return"])
-        if shown := trial.first_wrong(ONE_SPLIT):
-            return _at_one_split(trial, trial.experiment(shown.case))
-        if shown := trial.first_wrong([BETWEEN]):
-            text = "It is right at the training points, but not between them. The border must be"
-            return Finding(f"{text} at s, the last value on the left.", shown, ["split", "sides"])
-        if not trial.first_wrong([*GROWN, wrong.case | {"purity": 1.0}]):
-            text = "It is right with purity = 1. Look at the stopping rule, and at the purity that"
-            return Finding(f"{text} each side is given.", wrong, ["stopping", "sides"])
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
+        split, stopping, sides = "split", "stopping rule", "two sides"
+        text = "No split exists here, so the tree is one leaf."
+        yield Experiment(text, ["vote", "return value"], NO_SPLIT)
+        text = "These points are pure enough, so the tree is one leaf."
+        yield Experiment(text, [stopping, "vote"], PURE_ENOUGH)
+        if wrong.case["purity"] == 1 and not trial.run(wrong.case | {"purity": 1000.0}).complaint:
+            yield Experiment("It stops too soon: with purity = 1000, it is right.", [stopping])
         # Whichever splits it takes, a tree that is grown in full gets its training points right.
-        if shown := trial.first_wrong(case | {"X_new": case["X"]} for case in GROWN):
-            text = "It gets a training point wrong, which no choice among the splits explains."
-            advice = "Does a region stop too soon, or do points go to the wrong side?"
-            return Finding(f"{text} {advice}", shown, ["stopping", "split", "sides"])
-        if shown := trial.first_wrong(STUMPS):
-            text = "A right tree makes just one split here, and the first split is wrong."
-            return Finding(text, shown, ["split"])
-        text = "It is right on its training points, and where one split is enough."
-        advice = "Look at the splits of deeper regions, and at the points that each one gets."
-        return Finding(f"{text} {advice}", wrong, ["split", "sides"])
-
-
-def _at_one_split(trial: Trial, shown: Outcome) -> Finding:
-    if np.ptp(shown.answer["classes"]):
-        text = "Only one split exists here. Look at s, and at which points go to each side of it."
-        return Finding(text, shown, ["sides", "split"])
-    others = (trial.run(shown.case | {"purity": purity}) for purity in (0.0, 100.0))
-    if any(np.ptp(other.answer.get("classes", 0)) for other in others):
-        text = "It stops too soon: it splits these points at another purity, but not at this one."
-        return Finding(f"{text} Look at the stopping rule.", shown, ["stopping"])
-    text = "It gives one class everywhere. Does it find the split, go on, and use both sides?"
-    return Finding(text, shown, ["split", "stopping", "sides"])
+        text = "It gets a training point wrong. Does a region stop too soon, or a point go astray?"
+        yield Experiment(text, [stopping, split, sides], [c | {"X_new": c["X"]} for c in GROWN])
+        yield Experiment("Only one split exists here. Is its border at s?", [sides, split], PAIRED)
+        if not trial.first_wrong(GROWN):  # which may also hide a slightly wrong split
+            text = "It is right on our inputs with purity = 1. Does each side get the same purity?"
+            yield Experiment(text, [stopping, sides, split])
+        text = "A right tree makes just one split here, and the first split is wrong."
+        yield Experiment(text, [split], STUMPS)
+        text = "It is right on our inputs that need only one split."
+        yield Experiment(text, [split, sides])
 
 
 def _wrong_class(X_new: Array, predicted: Array, row: int, right: float) -> str:
@@ -214,13 +191,13 @@ class Bagging(OnPoints):
                 return "classes", f"{wrong} The right trees' votes are {show(votes)}."
         return None
 
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding:
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         right = self.arguments(wrong.case)
         _ballots(right["tree"], **wrong.case)
         if wrong.answer["grown"] == right["grown"]:
-            return Finding("It grows the right trees, so look at the vote.", wrong, ["vote"])
+            yield Experiment("It grows the right trees.", ["vote"])
         text = "Each call of tree should have one sample's own rows, X_new and the default purity."
-        return Finding(text, wrong, ["trees"])
+        yield Experiment(text, ["trees"])
 
 
 class Regions(Exercise):
@@ -276,17 +253,15 @@ class Regions(Exercise):
                 return "inks", f"The points {point} and {points[i]} have {how}."
         return None
 
-    def locate(self, trial: Trial, wrong: Outcome) -> Finding:
+    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         asked = wrong.answer["asked"]
         gap = max(np.abs(asked - place).max(axis=1).min(initial=1) for place in PLACES)
         if gap > 0.06:
-            text = "The points that predict gets do not cover the plane. Look at that grid."
-            return Finding(text, wrong, ["grid"])
+            yield Experiment("The points that predict gets do not cover the plane.", ["grid"])
         if gap < 0.025 and np.allclose([asked.min(axis=0), 1 - asked.max(axis=0)], 0, atol=0.02):
-            text = "Its grid covers the plane. Look at how you reshape and fill the predictions."
-            return Finding(text, wrong, ["fill"])
+            yield Experiment("Its grid covers the plane. Is the reshape right?", ["filling"])
         text = "Is the grid fine enough, and is each prediction drawn at its own point?"
-        return Finding(text, wrong, ["grid", "fill"])
+        yield Experiment(text, ["filling", "grid"])
 
 
 def _listed(X: list[list[Any]], t: list[Any]) -> Case:
@@ -312,13 +287,6 @@ def _asking(points: Case, purity: float = 1.0, X_new: Any = None) -> Case:
     nearby = [X + rng.choice([-0.06, 0.03, 0.17], X.shape) for _ in range(2)]
     X_new = X_new or np.vstack([X, *nearby, rng.permuted(X, axis=0)]).round(6)
     return points | {"X_new": np.array(X_new, dtype=float), "purity": purity}
-
-
-def _stump(X: Array, t: Array) -> Case | None:
-    """Set purity so that a right tree makes one split and no more, if these points allow it."""
-    lefts = [X[:, j] <= s for j, s in _cheapest(_costs(X, t))]
-    purity = int(100 * min(_share(t[side]) for left in lefts for side in (left, ~left))) / 100
-    return _asking({"X": X, "t": t}, purity) if _share(t) < purity else None
 
 
 def _bag(count: int, trees: int) -> Case:
@@ -347,33 +315,28 @@ SPLITS = [
 
 # The tree's inputs, in groups that switch its steps on one at a time.
 NO_SPLIT = [_asking(points, X_new=[[0.5, 2], [3, 0], [0, 3]]) for points in INSEPARABLE]
-ONE_SPLIT = [_asking(points, X_new=[*points["X"], [0.1, 1.3], [1.3, 0.1]]) for points in PAIRS]
-BETWEEN = _asking(PAIRS[0], X_new=[[0.21, 0.5], [0.5, 0.5], [0.89, 0.5], [0.1, 0.5]])
-ROOTS = [_in_line(4, 1, 4, 2, 1, 1), *NEAR_TIES, *SCATTERED]
-STUMPS = [case for points in ROOTS if (case := _stump(**points))]
+PURE_ENOUGH = [_asking(_in_line(4, 1, 4, 4), 0.75), _asking(_in_line(4, 1, 1, 4, 1), 0.55)]
+PAIRED = [_asking(p, X_new=[*p["X"], [0.21, 0.21], [0.89, 0.89], [0.1, 1.3]]) for p in PAIRS]
+STUMPS = [_asking(_in_line(4, 1, 4, 2, 1, 1), 0.66), *(_asking(p, 0.4) for p in NEAR_TIES)]
 GROWN = [
     *map(_asking, [*AWKWARD, *SCATTERED[::2], _scattered(14, 3), _scattered(24)]),
     # These two show a cap on depth and one on purity, without asking a slow answer about much.
     _asking(_in_line(*[1, 2] * 12), X_new=[[x, 0] for x in (1, 2, 12, 13, 23, 24)]),
     _asking(_listed([[0, 0]] * 120 + [[1, 0]], [1] * 120 + [0]), X_new=[[0, 0], [1, 0]]),
 ]
-PRUNED = [
-    _asking(_in_line(4, 1, 4, 4), 0.75),
-    _asking(_in_line(4, 1, 1, 4, 1), 0.55),
-    *(_asking(_scattered(count), purity) for count, purity in [(12, 0.65), (16, 0.72), (24, 0.85)]),
-]
+PRUNED = [_asking(_scattered(n), purity) for n, purity in [(12, 0.65), (16, 0.72), (24, 0.85)]]
 
 # Where the four regions meet, and places on each side of their borders, as shares of the plane.
 CORNER = np.array([0.35, 0.65])
 PLACES = np.array([(a, b) for a in (0.06, 0.29, 0.41, 0.94) for b in (0.06, 0.59, 0.71, 0.94)])
 PLANES = [
-    {"xlim": (0.15, 0.65), "ylim": (0.38, 0.88), "classes": np.array([1, 2, 3, 4])},
-    {"xlim": (0.3, 0.85), "ylim": (0.15, 0.7), "classes": np.array([4, 1, 2, 2])},
+    {"xlim": (1.16, 1.64), "ylim": (0.36, 0.84), "classes": np.array([1, 2, 3, 4])},
+    {"xlim": (-0.38, 0.1), "ylim": (-0.65, -0.1), "classes": np.array([4, 1, 2, 2])},
 ]
 BAGS = [_bag(*sizes) for sizes in [(4, 3), (5, 3), (6, 1), (9, 4), (16, 5), (25, 9), (40, 1)]]
 EXERCISES = [
     BestSplit("best_split", best_split, SPLITS),
-    Tree("tree", tree, [*NO_SPLIT, *ONE_SPLIT, BETWEEN, *STUMPS, *GROWN, *PRUNED]),
+    Tree("tree", tree, [*NO_SPLIT, *PURE_ENOUGH, *PAIRED, *STUMPS, *GROWN, *PRUNED]),
     Regions("fill_regions", lambda ax, predict: None, PLANES),
     Bagging("bagging", _ballots, BAGS),
 ]

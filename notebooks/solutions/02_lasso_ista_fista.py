@@ -176,13 +176,13 @@ def ista_fit(ax, name, curve, x, t):
 # %% [markdown]
 # ## 4. Write FISTA (3 marks)
 #
-# Start with $y_1=\beta_0$ and the momentum weight $m_1=1$. For $k=1,2,\dots$:
+# Start with $y^{(1)}=\beta^{(0)}$ and the momentum weight $m_1=1$. For $k=1,2,\dots$:
 #
-# $$\beta_k=\text{one ISTA update from }y_k,\qquad m_{k+1}=\frac{1+\sqrt{1+4m_k^2}}2,$$
+# $$\beta^{(k)}=\text{one ISTA update from }y^{(k)},\qquad m_{k+1}=\frac{1+\sqrt{1+4m_k^2}}2,$$
 #
-# $$y_{k+1}=\beta_k+\frac{m_k-1}{m_{k+1}}(\beta_k-\beta_{k-1}).$$
+# $$y^{(k+1)}=\beta^{(k)}+\frac{m_k-1}{m_{k+1}}(\beta^{(k)}-\beta^{(k-1)}).$$
 #
-# `eta1` is $m_1$, and **not** the step size. The step is `eta`, or $1/L$ when `eta` is `None`. Centre the
+# `beta0` is $\beta^{(0)}$. `eta1` is $m_1$, and **not** the step size. The step is `eta`, or $1/L$ when `eta` is `None`. Centre the
 # data, and return `(beta, losses)` as before.
 #
 # <details><summary>Hint</summary>
@@ -328,11 +328,11 @@ def your_losses(ax, X, t):
 # ## 8. Stretch: FISTA with restart (2 more marks)
 #
 # FISTA's loss ripples when the momentum carries it uphill. You can catch this as it happens. Right
-# after working out $\beta_k$, test whether the ISTA update pushed against the direction of travel:
+# after working out $\beta^{(k)}$, test whether the ISTA update pushed against the direction of travel:
 #
-# $$(y_k-\beta_k)^\top(\beta_k-\beta_{k-1})>0 .$$
+# $$(y^{(k)}-\beta^{(k)})^\top(\beta^{(k)}-\beta^{(k-1)})>0 .$$
 #
-# If it did, **restart**: set $m_k=1$, and only then work out $m_{k+1}$ and $y_{k+1}$ as usual.
+# If it did, **restart**: set $m_k=1$, and only then work out $m_{k+1}$ and $y^{(k+1)}$ as usual.
 #
 # <details><summary>Hint</summary>
 #

@@ -128,8 +128,9 @@ check("tree", tree)
 # %% [markdown]
 # ## 3. Draw its regions (2 marks)
 #
-# Cover the visible plane with `np.meshgrid`, call `predict` on the grid's points, and colour the result
-# with `ax.contourf`. `predict` takes an array with one row for each point, and returns their classes.
+# Cover the visible plane of `ax`, whatever its limits are, with a grid from `np.meshgrid`. The check needs
+# at least 20 × 20 points, and 100 × 100 looks better. Call `predict` on the grid's points, and colour the
+# result with `ax.contourf`. `predict` takes an array with one row for each point, and returns their classes.
 # The points of class `k` have the colour `COLOURS[k - 1]`, which suits their region too. The check asks
 # that each class has one colour of its own, which is not that of another class's points.
 #
