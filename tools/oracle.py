@@ -1,8 +1,10 @@
 """Tell whether an answer is right by many random inputs, using nothing from the checks."""
 
+import inspect
 import warnings
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 
 import numpy as np
@@ -176,11 +178,22 @@ COMPARISONS = {
 }
 
 
+def with_columns(function: Callable, model: Callable) -> Callable:
+    """An answer is also right if it needs its vectors as columns."""
+    names, vectors = inspect.signature(model).parameters, {"y", "t", "v", "beta_init", "beta0"}
+
+    def called(*arguments: object) -> object:
+        pairs = zip(names, arguments, strict=True)
+        return function(*(np.reshape(a, (-1, 1)) if name in vectors else a for name, a in pairs))
+
+    return called
+
+
 def is_right(exercise: str, function: Callable, effort: float = 1) -> bool:
     (agrees, count), model = COMPARISONS[exercise], define(exercise)
-    rng = np.random.default_rng(0)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return all(agrees(function, model, rng) for _ in range(round(count * effort)))
-    except Exception:
-        return False
+    for candidate in function, with_columns(function, model):
+        rng = np.random.default_rng(0)
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            if all(agrees(candidate, model, rng) for _ in range(round(count * effort))):
+                return True
+    return False

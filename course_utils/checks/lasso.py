@@ -130,8 +130,12 @@ class Ista(Exercise):
             yield Experiment("It behaves as if the threshold is λ in place of λη.", ["threshold"])
         first = first_wrong_update(trial, wrong, "max_iter")
         case, k = first.case, first.case["max_iter"]
+        # Without the losses, an update that goes nowhere looks like one that is never made.
+        others = [] if "losses" in wrong.answer else self.between_updates
+        steps = [*dict.fromkeys(["loop", "return value", *others])]
         for run in wrong, first:
-            yield from miscounts(self, run, "max_iter")
+            for text in miscounts(self, run, "max_iter"):
+                yield Experiment(text, steps, [run.case])
 
         if first.part == "losses":
             is_short = np.count_nonzero(first.answer["losses"]) < k
@@ -145,32 +149,30 @@ class Ista(Exercise):
             text = "It is right if this input is centred first."
             yield Experiment(text, ["centring", "gradient step"], [case])
 
-        # Repeat the wrong update alone, from the point that it should start at.
+        # Repeat the wrong update alone, from the point that it should start at, and go by its β.
         point = self.expected(case | {"max_iter": k - 1})["y"]
         alone = case | {self.start: point, "eta": _step(case), "max_iter": 1}
-        unseen = ["return value"] if losses is None else []  # only the losses show the β within
         for text, steps, each in self.one_update(trial, alone):
             if trial.run(each).part != "losses":
-                yield Experiment(text, steps + unseen, [each])
-        text = (
-            f"Update {k} goes wrong, yet its β is right if it is made alone, from the right point."
-        )
-        yield Experiment(text, self.between_updates + unseen, [case])
+                yield Experiment(text, steps, [each])
+        text = f"Update {k} goes wrong, but not when made alone. What do the earlier ones hand it?"
+        yield Experiment(text, self.between_updates, [case])
 
     def one_update(self, trial: Trial, case: Case) -> Iterator[tuple[str, list[str], Case]]:
         """Switch the parts of an update on, one at a time."""
         no_threshold = case | {"lbda": 0.0}
+        uncleared = [] if "losses" in trial.run(case).answer else ["return value"]
         for start in case[self.start], self.expected(no_threshold)["β"]:
             still = no_threshold | {self.start: start}
             text = f"With λ = 0 and a tiny step, β should stay at {self.start}."
-            yield text, ["start", "gradient step", "threshold"], still | {"eta": 1e-12}
+            yield text, ["start", "gradient step", "threshold", *uncleared], still | {"eta": 1e-12}
             text = f"With λ = 0 and X = 0, β should stay at {self.start}."
             yield text, ["threshold", "gradient step", "centring"], still | {"X": 0 * case["X"]}
         if close(trial.run(no_threshold).answer.get("β", np.empty(0)), case[self.start]):
             yield "With λ = 0, β does not move.", Ista.between_updates, no_threshold
         text = "With λ = 0 there is no threshold, and one update is wrong."
         yield text, ["gradient step", "centring"], no_threshold
-        yield "One update is right with λ = 0, but not with this λ.", ["threshold"], case
+        yield "With λ = 0 in place of this λ, it is right.", ["threshold", *uncleared], case
 
 
 class Fista(Ista):
@@ -214,10 +216,10 @@ class Curve(Exercise):
 
     def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         # At the highest degree, a wrong β does not give the right shape by chance.
-        easy, hard = self.cases[0], self.cases[-1]
-        if not (answer := trial.run(hard).answer):
-            return
-        theirs, ours = answer["predictions"], self.expected(hard)["predictions"]
+        run = trial.run(self.cases[-1])
+        run = run if run.part else wrong
+        easy, hard = self.cases[0], run.case
+        theirs, ours = run.answer["predictions"], self.expected(hard)["predictions"]
         if np.abs(theirs).max() > 1e6:
             yield Experiment("The fit diverges. Is the step safe?", ["fit", "features"], [hard])
         if close(theirs, ours + np.mean(theirs - ours)):

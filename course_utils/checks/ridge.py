@@ -89,14 +89,14 @@ class Admm(Exercise):
         k, step = first.case["niter"], f"{first.part}-step"
         fact = f"At update {k}, the first vector to go wrong is {first.part}."
         for miscount in miscounts(self, first, "niter"):
-            yield Experiment(f"{fact} {miscount.finding}", miscount.steps, miscount.cases)
+            yield Experiment(f"{fact} {miscount}", ["loop", "return value"], [first.case])
 
         # The updates feed each other, so a w that stays right, or a z and β, clears the formulas.
         later = first.case | {"niter": k + 6}
         returned, right = trial.run(later).answer.values(), self.expected(later).values()
         w, z, beta = (any(close(theirs, ours) for theirs in returned) for ours in right)
         if w or (z and beta):
-            text = f"{fact} Later, a right one is among its results. Is the order (w, z, beta)?"
+            text = f"{fact} Yet a longer run has a right vector. Is the order (w, z, beta)?"
             yield Experiment(text, ["return value", step], [first.case])
         # The step may also be given the wrong values: by the start, or later by the loop.
         if k > 1 or not first.answer[first.part].any():

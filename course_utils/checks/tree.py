@@ -259,7 +259,9 @@ class Regions(Exercise):
         if gap > 0.06:
             yield Experiment("The points that predict gets do not cover the plane.", ["grid"])
         if gap < 0.025 and np.allclose([asked.min(axis=0), 1 - asked.max(axis=0)], 0, atol=0.02):
-            yield Experiment("Its grid covers the plane. Is the reshape right?", ["filling"])
+            yield Experiment(
+                "Its grid covers the plane. Are the reshape and colours right?", ["filling"]
+            )
         text = "Is the grid fine enough, and is each prediction drawn at its own point?"
         yield Experiment(text, ["filling", "grid"])
 
@@ -278,7 +280,7 @@ def _scattered(count: int, features: int = 2, seed: int = 0) -> Case:
     X = (rng.integers(0, 9, (count, features)) ** 1.3 / 4 - 1).round(1 if count < 20 else 6)
     place = (X[:, 0] > np.median(X[:, 0])) + 2 * (X[:, -1] < np.median(X[:, -1]))
     place = np.where(rng.random(count) < 0.5, rng.integers(0, 4, count), place)
-    return {"X": X, "t": np.array([1, 2, 4, 7])[place]}
+    return {"X": X, "t": np.array([1, 2, 4, 7])[place] + 20 * seed}  # shows up a wrong mean
 
 
 def _asking(points: Case, purity: float = 1.0, X_new: Any = None) -> Case:
@@ -330,8 +332,8 @@ PRUNED = [_asking(_scattered(n), purity) for n, purity in [(12, 0.65), (16, 0.72
 CORNER = np.array([0.35, 0.65])
 PLACES = np.array([(a, b) for a in (0.06, 0.29, 0.41, 0.94) for b in (0.06, 0.59, 0.71, 0.94)])
 PLANES = [
-    {"xlim": (1.16, 1.64), "ylim": (0.36, 0.84), "classes": np.array([1, 2, 3, 4])},
-    {"xlim": (-0.38, 0.1), "ylim": (-0.65, -0.1), "classes": np.array([4, 1, 2, 2])},
+    {"xlim": (1.16, 1.64), "ylim": (-0.65, -0.1), "classes": np.array([1, 2, 3, 4])},
+    {"xlim": (-0.38, 0.1), "ylim": (0.36, 0.84), "classes": np.array([4, 1, 2, 2])},
 ]
 BAGS = [_bag(*sizes) for sizes in [(4, 3), (5, 3), (6, 1), (9, 4), (16, 5), (25, 9), (40, 1)]]
 EXERCISES = [

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .calling import Trial
-from .exercise import Exercise, Experiment, Outcome
+from .exercise import Exercise, Outcome
 
 
 def first_wrong_update(trial: Trial, wrong: Outcome, count: str) -> Outcome:
@@ -15,8 +15,8 @@ def first_wrong_update(trial: Trial, wrong: Outcome, count: str) -> Outcome:
     return trial.run(runs[bisect_left(runs, True, key=lambda run: bool(trial.run(run).complaint))])
 
 
-def miscounts(exercise: Exercise, wrong: Outcome, count: str) -> Iterator[Experiment]:
-    """Find whether a wrong answer is the right one for some other number of updates."""
+def miscounts(exercise: Exercise, wrong: Outcome, count: str) -> Iterator[str]:
+    """Say so if a wrong answer is the right one for some other number of updates."""
     answer, asked = dict(wrong.answer), wrong.case[count]
     if "losses" in answer:  # zeros may pad a history that was allocated in advance
         answer["losses"] = np.trim_zeros(answer["losses"])
@@ -24,5 +24,4 @@ def miscounts(exercise: Exercise, wrong: Outcome, count: str) -> Iterator[Experi
         if not exercise.compare(answer, wrong.case | {count: made}):
             how = "stops early" if made < asked else "makes too many updates"
             evidence = f"with {count} = {asked}, it returns what {count} = {made} should give"
-            text = f"It behaves as if it {how}: {evidence}."
-            yield Experiment(text, ["loop", "return value"], [wrong.case])
+            yield f"It behaves as if it {how}: {evidence}."
