@@ -1,11 +1,13 @@
 """A drawing function, in the plain or the fast form, and the frames that it gives."""
 
 import inspect
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from threading import RLock
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -40,6 +42,11 @@ class Drawing:
         self.panels, self.is_fast = _read_signature(draw, list(data), controls)
         self._staged: tuple[Stage, Callable[..., Any]] | None = None
         self._lock = RLock()  # a cell and the viewer may ask from different threads
+        self._seconds: deque[float] = deque(maxlen=2)
+
+    def cost(self) -> float:
+        """Return the seconds that a frame takes of late. One slow frame may be chance."""
+        return min(self._seconds, default=0)
 
     def forget(self) -> None:
         """Start the next frame from a new figure."""
@@ -61,13 +68,14 @@ class Drawing:
         """Give the matplotlib figure and the caption at the controls' values."""
         values = {name: control.value for name, control in controls.items()}
         if not self.is_fast:
-            figure, result = self._call(deepcopy(self.data) | values)
-            yield figure, _caption(result), None
+            with self._timed():
+                figure, result = self._call(deepcopy(self.data) | values)
+                yield figure, _caption(result), None
             return
         with self._lock:
             stage, frame = self._staged = self._staged or self._set_stage()
             try:
-                with stage.borrowed():
+                with self._timed(), stage.borrowed():
                     with refusing_pyplot():
                         result = frame(**values)
                     stage.require_unchanged()
@@ -75,6 +83,14 @@ class Drawing:
             except BaseException:
                 self.forget()  # the frame may have left anything behind
                 raise
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        started = perf_counter()
+        try:
+            yield
+        finally:
+            self._seconds.append(perf_counter() - started)
 
     def _set_stage(self) -> tuple[Stage, Callable[..., Any]]:
         copies: dict[int, Any] = {}

@@ -16,6 +16,7 @@ from .controls import Control
 from .drawing import Drawing, Frame
 from .picture import stored_picture
 from .strays import kept_printing
+from .supply import Supply
 from .widget import Viewer
 
 PRINTING_LIMIT = 10_000  # characters kept from the end of what one frame prints
@@ -45,7 +46,7 @@ class LiveFigure:
         self._last: tuple[dict[str, Control], Frame, dict[str, str], Exception | None] | None = None
         if self.error:
             raise self.error
-        self.widget = Viewer(self.frame_at, self.view())
+        self.widget = Viewer(Supply(self.frame_at, self.drawing.cost), self.view())
         self.widget.observe(self._follow_viewer, "setting")
         cells.adopt(self)
         self._shown_in: object = None
@@ -71,6 +72,7 @@ class LiveFigure:
         moved = {name: self._opening[name].at(value) for name, value in values.items()}
         self.controls, self._last = self.controls | moved, None
         view = self.view()
+        self.widget.forget()
         with self.widget.hold_sync():
             self.widget.view, self.widget.setting = view, view["setting"]
 
@@ -117,6 +119,7 @@ class LiveFigure:
         self.widget.forget()
 
     def close(self) -> None:
+        self.widget.forget()
         self.widget.layout.close()
         self.widget.close()
 

@@ -1,15 +1,18 @@
 // The viewer shows frames that Python has drawn. It knows nothing of what they mean.
 //
 // A setting lists the stop at which each control stands. A source gives the frames for settings:
-//   source.ask(settings, namesOfKnownStills) -> Promise of {frames: [[setting, frame]], stills, ms}
-//     It answers at least the first setting. `ms` is what one frame cost.
+//   source.ask({wanted, ahead, hasJumped, knownStills}, receive)
+//     It passes {frames: [[setting, frame]], stills} to `receive`: first for `wanted`, if that is
+//     given, and then for as many of `ahead` as it thinks fit, until it is asked again.
 //   source.advice  What to tell the reader when no answer comes.
 
 const LATE_MS = 150; // after which the picture is dimmed
 const LOST_MS = 3000; // after which the source's advice is shown
-const AHEAD = { frames: 450, ms: 2500, characters: 4e6 }; // the most to ask for around one setting
-const SLOW_MS = 100; // of frames that cost more, only the two neighbours are made ahead
-const TOO_SLOW_MS = 400; // and of these, none
+const AHEAD = { frames: 450, characters: 4e6 }; // the most to ask for around one setting
+const ASK_EVERY_MS = 100; // for frames ahead, at most
+const BEHIND = 2.5; // how much further a stop counts if the hand is moving away from it
+const LONGEST_STEP = 3; // stops. A longer move is a jump
+const IMAGES_AHEAD = 4;
 const CACHE_CHARACTERS = 3 * AHEAD.characters;
 const IMAGES_KEPT = 30;
 const STACK_BELOW = 560; // pixels
@@ -49,16 +52,17 @@ class Recent extends Map {
   }
 }
 
-// The frames at hand, and the requests for more: one for the wanted frame, one for those ahead.
+// The frames at hand, and the requests for more.
 class Frames {
   constructor(source, stills, onArrival) {
-    Object.assign(this, { source, onArrival, stills: { ...stills }, costs: [], characters: 1 });
+    Object.assign(this, { source, onArrival, stills: { ...stills }, askedAt: 0 });
     this.forget();
   }
 
   forget() {
-    this.cache = new Recent(CACHE_CHARACTERS, Frames.weigh);
-    this.awaited = new Set();
+    const cache = new Recent(CACHE_CHARACTERS, Frames.weigh);
+    Object.assign(this, { cache, awaited: null, isMakingAhead: false });
+    this.receive = (reply) => cache === this.cache && this.store(reply);
   }
 
   static weigh(frame) {
@@ -69,40 +73,39 @@ class Frames {
     return this.cache.use(String(setting));
   }
 
-  // How many frames are worth making ahead. One slow answer may only have been the set-up.
-  get reach() {
-    const ms = Math.min(...this.costs);
-    if (ms > SLOW_MS) return ms > TOO_SLOW_MS && this.costs.length > 1 ? 0 : 2;
-    return Math.min(AHEAD.frames, AHEAD.ms / ms, AHEAD.characters / this.characters);
+  // One frame is awaited at a time, so that a quick hand leaves no queue behind it.
+  ask(wanted, nearby, hasJumped) {
+    const ahead = nearby.filter((setting) => !this.get(setting));
+    if (this.awaited || !(wanted || ahead.length || this.isMakingAhead)) return;
+    const [askedAt, knownStills] = [performance.now(), Object.keys(this.stills)];
+    Object.assign(this, { awaited: wanted, isMakingAhead: ahead.length > 0, askedAt });
+    this.source.ask({ wanted, ahead, hasJumped, knownStills }, this.receive);
   }
 
-  async request(purpose, settings) {
-    const { cache, awaited } = this;
-    if (awaited.has(purpose) || !settings.length) return;
-    awaited.add(purpose);
-    const reply = await this.source.ask(settings, Object.keys(this.stills)).catch(() => null);
-    awaited.delete(purpose);
-    if (!reply || cache !== this.cache) return;
-    Object.assign(this.stills, reply.stills);
-    for (const [setting, frame] of reply.frames) cache.use(String(setting), frame);
-    this.characters = Frames.weigh(this.get(settings[0]));
-    this.costs = [reply.ms, ...this.costs.slice(0, 1)];
-    cache.trim();
-    this.onArrival(purpose, settings[0]);
+  // A reply with no frames says that the source has failed. The next move may try again.
+  store({ frames, stills }) {
+    const { awaited } = this;
+    Object.assign(this.stills, stills);
+    for (const [setting, frame] of frames) this.cache.use(String(setting), frame);
+    const hasCome = awaited && this.get(awaited);
+    this.cache.trim();
+    if (hasCome || !frames.length) this.awaited = null;
+    if (frames.length) this.onArrival(hasCome && awaited);
   }
 }
 
-// The settings that the given controls can reach from `centre`, nearest first.
-function around(centre, controls, moving, count) {
+// The settings that the given controls can reach from `centre`, likeliest first.
+function around(centre, lastMove, controls, moving, count) {
   const radius = Math.ceil(count ** (1 / moving.length));
   let found = [{ setting: centre, distance: 0 }];
   for (const index of moving) {
     const low = Math.max(centre[index] - radius, 0);
     const stops = controls[index].stops.slice(low, centre[index] + radius + 1);
+    const length = (move) => Math.abs(move) * (move * lastMove[index] < 0 ? BEHIND : 1);
     found = found.flatMap(({ setting, distance }) =>
       stops.map((_, offset) => ({
         setting: setting.with(index, low + offset),
-        distance: distance + Math.abs(low + offset - centre[index]),
+        distance: distance + length(low + offset - centre[index]),
       })),
     );
   }
@@ -326,8 +329,8 @@ function keepKeys(figure) {
 export class Viewer {
   constructor(parent, view, source) {
     Object.assign(this, { view, source, wanted: view.setting, shown: view.setting });
-    Object.assign(this, { moving: null, note: "", regions: [], pause() {} });
-    this.frames = new Frames(source, view.stills, (...what) => this.onArrival(...what));
+    Object.assign(this, { moving: null, lastMove: [], note: "", regions: [], pause() {} });
+    this.frames = new Frames(source, view.stills, (awaited) => this.onArrival(awaited));
     this.picture = new Picture(view.title, this.frames.stills);
     this.build();
     parent.append(this.element);
@@ -359,9 +362,8 @@ export class Viewer {
     this.element = make("div", "", { role: "group", ariaLabel: title }, ...parts);
     this.element.className = "course-live";
     this.element.onpointermove = () => this.moving || this.engage([]);
-    const leave = () => this.element.matches(":focus-within") || (this.moving = null);
-    this.element.onpointerleave = leave;
-    this.element.addEventListener("focusout", () => (this.moving = null));
+    this.element.onpointerleave = () => this.element.matches(":focus-within") || this.engage(null);
+    this.element.addEventListener("focusout", () => this.engage(null));
     keepKeys(this.element);
   }
 
@@ -381,6 +383,9 @@ export class Viewer {
   }
 
   want(setting) {
+    if (String(setting) !== String(this.wanted)) {
+      this.lastMove = setting.map((stop, index) => stop - this.wanted[index]);
+    }
     this.wanted = setting;
     const frame = this.frames.get(setting);
     this.point(!frame && this.element.dataset.state === "lost" ? this.shown : setting);
@@ -424,35 +429,47 @@ export class Viewer {
     if (this.status.textContent !== text) this.status.textContent = text;
   }
 
+  // The hand has come to these controls, or with null has left the figure.
   engage(moving) {
     if (String(moving) === String(this.moving)) return;
-    this.moving = moving;
+    Object.assign(this, { moving, lastMove: [] });
     this.fetch();
   }
 
-  // Ask for the wanted frame. Once it is here, ask for those that the hand may come to next.
-  fetch() {
-    const { frames, wanted, moving, view } = this;
-    if (!frames.get(wanted)) {
-      if (moving || !this.isSettled()) frames.request("wanted", [wanted]);
-      return;
-    }
-    clearTimeout(this.lookingAhead);
-    this.lookingAhead = setTimeout(() => {
-      if (!moving?.length) return;
-      const nearby = around(wanted, view.controls, moving, Math.floor(frames.reach));
-      frames.request("ahead", nearby.filter((setting) => !frames.get(setting)).slice(0, 12));
-      for (const setting of nearby.slice(0, 2)) {
-        if (frames.get(setting)) this.picture.load(frames.get(setting));
-      }
-    }, this.justPainted ? 20 : 0);
-    this.justPainted = false;
+  nearby() {
+    const characters = Frames.weigh(this.frame ?? this.view.frame);
+    const count = Math.min(AHEAD.frames, AHEAD.characters / characters);
+    return around(this.wanted, this.lastMove, this.view.controls, this.moving ?? [], count);
   }
 
-  onArrival(purpose, setting) {
-    const frame = this.frames.get(this.wanted);
-    if (frame) this.display(this.wanted, frame);
-    else if (purpose === "wanted") this.display(setting, this.frames.get(setting)); // hand ran on
+  ask(wanted) {
+    const hasJumped = this.lastMove.some((stops) => Math.abs(stops) > LONGEST_STEP);
+    if (this.frames.awaited) return;
+    this.askedFor = String([this.wanted, this.moving]);
+    this.frames.ask(wanted, this.nearby(), hasJumped);
+  }
+
+  // Ask for the wanted frame at once. The rest can wait until the picture has been painted.
+  fetch() {
+    const isNeeded = this.moving || !this.isSettled();
+    if (isNeeded && !this.frames.get(this.wanted)) this.ask(this.wanted);
+    this.lookingAhead ??= setTimeout(() => this.lookAhead(), 25);
+  }
+
+  lookAhead() {
+    const { frames } = this;
+    this.lookingAhead = null;
+    for (const setting of this.nearby().slice(0, IMAGES_AHEAD)) {
+      if (frames.get(setting)) this.picture.load(frames.get(setting));
+    }
+    if (frames.awaited || this.askedFor === String([this.wanted, this.moving])) return;
+    if (performance.now() - frames.askedAt > ASK_EVERY_MS) this.ask(null);
+    else this.fetch();
+  }
+
+  onArrival(awaited) {
+    const setting = this.frames.get(this.wanted) ? this.wanted : awaited; // the hand may have run on
+    if (setting) this.display(setting, this.frames.get(setting));
     this.fetch();
   }
 
@@ -465,7 +482,7 @@ export class Viewer {
     if (entries instanceof Promise) entries = await entries;
     if (turn < this.paintedTurn) return;
     const hasMoved = String(setting) !== String(this.shown);
-    Object.assign(this, { shown: setting, frame, entries, paintedTurn: turn, justPainted: true });
+    Object.assign(this, { shown: setting, frame, entries, paintedTurn: turn });
     this.paint();
     this.controls.forEach((control, index) => control.show(setting[index]));
     this.caption.textContent = frame.error ? `Not drawn. ${frame.error}` : frame.caption;
@@ -509,8 +526,8 @@ export class Viewer {
 
   close() {
     this.pause();
-    this.moving = null;
-    this.timers?.forEach(clearTimeout);
+    this.frames.forget();
+    [this.lookingAhead, ...(this.timers ?? [])].forEach(clearTimeout);
     this.resizing.disconnect();
     this.element.remove();
   }
@@ -518,17 +535,15 @@ export class Viewer {
 
 // In Jupyter, the source is the kernel, reached through anywidget's model.
 function render({ model, el }) {
-  const answers = new Map();
+  let asker = {}; // replies go to every view of the figure, so each says whose it is
   const source = {
     advice:
       "No answer from the kernel. If a cell is running, wait for it. " +
       "Otherwise choose Kernel ▸ Restart Kernel and Run All Cells to make this figure live again.",
-    ask: (settings, has) =>
-      new Promise((answer) => {
-        const id = Math.random();
-        answers.set(id, answer);
-        model.send({ id, settings, has });
-      }),
+    ask(request, receive) {
+      if (receive !== asker.receive) asker = { receive, id: Math.random() };
+      model.send({ ...request, id: asker.id });
+    },
   };
   let viewer, reporting;
   const follow = () => {
@@ -550,12 +565,8 @@ function render({ model, el }) {
     }, 250);
   });
   model.on("msg:custom", (message) => {
-    if (message.forget) {
-      answers.clear();
-      viewer.forget();
-    }
-    answers.get(message.id)?.(message);
-    answers.delete(message.id);
+    if (message.forget) viewer.forget();
+    else if (message.id === asker.id) asker.receive(message);
   });
   model.on("change:view", open);
   model.on("change:setting", follow);

@@ -26,14 +26,24 @@ export class Files {
     Object.assign(this, { folder, shape });
   }
 
-  async ask([setting], knownStills) {
-    const block = setting.map((stop, index) => Math.floor(stop / this.shape[index]));
-    const frames = assembled(await this.read(`block-${block.join("-")}`));
+  async ask(request, receive) {
+    const place = (setting) => setting.map((stop, index) => Math.floor(stop / this.shape[index]));
+    const settings = request.wanted ? [request.wanted, ...request.ahead] : request.ahead;
+    this.latest = request;
+    for (const block of new Set(settings.map((setting) => place(setting).join("-")))) {
+      const reply = await this.block(block, request.knownStills).catch(() => ({ frames: [] }));
+      receive(reply);
+      if (request !== this.latest || !reply.frames.length) return;
+    }
+  }
+
+  async block(place, knownStills) {
+    const frames = assembled(await this.read(`block-${place}`));
     const names = new Set(frames.flatMap(([, frame]) => frame.layers.filter(isName)));
     const stills = [...names]
       .filter((name) => !knownStills.includes(name))
       .map(async (name) => [name, await this.read(`still-${name}`)]);
-    return { frames, stills: Object.fromEntries(await Promise.all(stills)), ms: 1 };
+    return { frames, stills: Object.fromEntries(await Promise.all(stills)) };
   }
 
   // The wanted frame is often in the very block that is being read ahead.
