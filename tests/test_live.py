@@ -8,6 +8,7 @@ import matplotlib as mpl
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from pictures import assert_drawn_as_by_plain_matplotlib, panels, svg_layers
 from PIL import Image
 from sklearn.tree import DecisionTreeClassifier, plot_tree
@@ -48,6 +49,12 @@ PLAIN = {
     "3-D": lambda fig, k: fig.add_subplot(projection="3d").plot_surface(*GRID, GRID[0] ** k),
     "grid of panels": lambda figure, k: [ax.plot([0, k]) for ax in figure.subplots(2, 2).flat],
     "two panels": lambda left, right, k: (left.plot([0, k]), right.semilogy([1, 10**k])),
+    "growing labels": lambda ax, k: ax.barh(["body mass index"[: 5 * k]], [1]),
+    "changing grid": lambda figure, k: figure.subplots(1, 2, width_ratios=[1, k]),
+    "placed by hand": lambda figure, k: figure.add_axes((k / 10, 0.2, 0.5, 0.5)),
+    "more panels": lambda figure, k: figure.subplots(1, k),
+    "figure title": lambda ax, k: (ax.figure.suptitle("waves"), ax.axhline(k / 4)),
+    "subfigures": lambda figure, k: [p.subplots().axhline(k / 4) for p in figure.subfigures(2)],
     "plot_tree": lambda ax, k: plot_tree(
         DecisionTreeClassifier(max_depth=k).fit([[0], [1], [2], [3]], [0, 1, 2, 3]), ax=ax
     ),
@@ -103,6 +110,18 @@ def test_the_fast_form_draws_what_matplotlib_draws(name):
     for k in (2, 3, 1, 2):
         figure.set(k=k)
         assert_drawn_as_by_plain_matplotlib(figure)
+
+
+def test_a_layout_is_worked_out_again_only_if_the_labels_need_it(monkeypatch):
+    laid_out, execute = [], ConstrainedLayoutEngine.execute
+    monkeypatch.setattr(
+        ConstrainedLayoutEngine, "execute", lambda *both: laid_out.append(execute(*both))
+    )
+    figure = figure_of(lambda ax, k: (ax.axhline(k / 4), ax.set_title("a" if k < 3 else "a\nb")))
+    figure.set(k=2)
+    assert len(laid_out) == 1
+    figure.set(k=3)
+    assert len(laid_out) == 2
 
 
 def test_the_fast_form_sets_up_once_until_a_cell_runs():

@@ -1,6 +1,6 @@
 """Colours and drawing helpers that several notebooks share."""
 
-from .geometry import drag
+from .dragging import drag
 from .plots import cursor, legend_above, on_log_axis, padded, pen, plain, rounded
 from .style import BLUE, COLOURS, GREEN, GREY, ORANGE, PURPLE, RED, use_style
 from .tree_diagram import draw_tree, question

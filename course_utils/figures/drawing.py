@@ -14,7 +14,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .controls import Control
-from .geometry import drag_regions, panel_edges
+from .dragging import drag_regions
+from .layout import Layout
 from .stage import Stage
 from .strays import refusing_pyplot
 from .svg import new_figure, to_svg
@@ -40,6 +41,7 @@ class Drawing:
     def __init__(self, draw: Callable[..., Any], data: dict[str, Any], controls: list[str]) -> None:
         self.draw, self.data = draw, deepcopy(data)
         self.panels, self.is_fast = _read_signature(draw, list(data), controls)
+        self._layout = Layout()
         self._staged: tuple[Stage, Callable[..., Any]] | None = None
         self._lock = RLock()  # a cell and the viewer may ask from different threads
         self._seconds: deque[float] = deque(maxlen=2)
@@ -56,11 +58,10 @@ class Drawing:
         """Return the frame at the controls' values, and the still layers that it names."""
         with self.posed(controls) as (figure, caption, stage):
             layers = stage.layers() if stage else [to_svg(figure, [figure])]
-            edges = stage.edges if stage else panel_edges(figure)
             stills = {
                 name: svg for name, svg in (stage.stills if stage else {}).items() if name in layers
             }
-            height = round(float(figure.bbox.height), 1)
+            edges, height = self._layout.edges, round(float(figure.bbox.height), 1)
             return Frame(layers, edges, height, drag_regions(figure, controls), caption), stills
 
     @contextmanager
@@ -68,7 +69,7 @@ class Drawing:
         """Give the matplotlib figure and the caption at the controls' values."""
         values = {name: control.value for name, control in controls.items()}
         if not self.is_fast:
-            with self._timed():
+            with self._lock, self._timed():
                 figure, result = self._call(deepcopy(self.data) | values)
                 yield figure, _caption(result), None
             return
@@ -115,10 +116,7 @@ class Drawing:
             given = list(figure.subplots(1, count, squeeze=False)[0])
         with refusing_pyplot():
             result = self.draw(*given, **keywords)
-        # Lay it out once, so that neither a frame nor another resolution moves the axes.
-        if layout := figure.get_layout_engine():
-            layout.execute(figure)
-        figure.set_layout_engine("none")
+        self._layout.apply(figure)
         return figure, result
 
 

@@ -10,7 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .geometry import Drag, panel_edges
+from .dragging import Drag
 from .svg import to_svg
 
 ONLY_ADD = (
@@ -25,7 +25,6 @@ COLOUR_CYCLES = ("_get_lines", "_get_patches_for_fill")
 class Stage:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.edges = panel_edges(figure)  # measuring also puts ticks and titles in their places
         self.stills: dict[str, str] = {}  # the SVG of each still layer, by name
         self._names: dict[tuple[Artist, ...], str] = {}
         self._panels = [ax for ax in figure.axes if ax.name == "rectilinear"]

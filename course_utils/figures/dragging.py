@@ -1,4 +1,4 @@
-"""Where things lie in a picture, for the viewer: its panels, and the controls to drag in them."""
+"""Controls that are dragged inside a picture, and where their stops lie in it."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,8 +10,6 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from .controls import Control
-
-NARROWEST_PANEL = 150  # points. Anything thinner, such as a colour bar, stays with its neighbour.
 
 
 class Drag(Artist):
@@ -55,19 +53,6 @@ def drag_regions(figure: Figure, controls: Mapping[str, Control]) -> list[dict[s
             region[axis] = {"control": list(controls).index(name), "stops": stops}
         regions.append(region)
     return regions
-
-
-def panel_edges(figure: Figure) -> list[float]:
-    """Return the upright lines along which the picture can be cut apart, its sides included."""
-    edges, width = [0.0], figure.bbox.width
-    parts = [part for part in figure.get_children() if part is not figure.patch]
-    boxes = [box for part in parts if (box := part.get_tightbbox())]
-    reached = 0.0
-    for left, right in sorted((box.x0, box.x1) for box in boxes):
-        if left >= reached and min(reached - edges[-1], right - left) > NARROWEST_PANEL:
-            edges.append((reached + left) / 2)
-        reached = max(reached, right)
-    return _short([*edges, width])
 
 
 def _short(positions: ArrayLike) -> list[float]:
