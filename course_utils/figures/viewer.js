@@ -175,6 +175,13 @@ class Picture {
     }
   }
 
+  // JupyterLab keeps hold of a closed widget, so give its pixels back.
+  release() {
+    for (const { bitmap } of this.images.values()) if (bitmap) bitmap.width = 0;
+    this.images.clear();
+    this.canvas.width = 0;
+  }
+
   // A still layer is turned into pixels once for each size.
   static sized(entry, [width, height]) {
     if (!entry.isStill) return entry.image;
@@ -529,6 +536,7 @@ export class Viewer {
     this.frames.forget();
     [this.lookingAhead, ...(this.timers ?? [])].forEach(clearTimeout);
     this.resizing.disconnect();
+    this.picture.release();
     this.element.remove();
   }
 }
