@@ -548,7 +548,7 @@ def convergence_rate(ax, tuning, X, y):
         caption = f"The rate is {rate:.3f}: at most {needed:.0f} steps to shrink the error a thousandfold."
         if answer == "hidden":
             tuning.axvspan(lowest, rho, color=GREY, alpha=0.15, lw=0)
-            return caption
+            return f"{caption} The grey part and the star are hidden."
         best = best_rho(X, lam)
         plot_best(best, admm_rate(X, lam, best))
         return f"{caption} The best ρ is {best:.3g}."

@@ -535,7 +535,8 @@ def race(ax, excess, x, t):
     styles = {"ISTA": {"color": BLUE, "ls": "--"}, "FISTA": {"color": RED, "ls": "-"}}
     plot_loss = {name: pen(ax, **style, label=name) for name, style in styles.items()}
     plot_least = pen(ax, color=GREY, lw=1, label="ℓ*")
-    excess.plot([], [], ":", color=GREY, lw=1.5, label="each method's bound")
+    plot_excess = {name: pen(excess, **style, lw=1.6, label=name) for name, style in styles.items()}
+    excess.plot([], [], ":", color=GREY, lw=1.5, label="their bounds")
     for panel in (ax, excess):
         panel.set_xscale("symlog", linthresh=1, linscale=0.3)  # logarithmic, with room for k = 0
         panel.set(xlim=(0, 10_000), xlabel="iteration k")
@@ -556,7 +557,7 @@ def race(ax, excess, x, t):
         bounds = {"ISTA": reach / (2 * k), "FISTA": 2 * reach / (k + 1) ** 2}
         plot_least([0, 10_000], [least, least])
         report = []
-        for row, (name, loss) in enumerate(losses.items()):
+        for name, loss in losses.items():
             plot_loss[name](loss)
             if name == "FISTA" and answer == "hidden":
                 report.append("FISTA's excess is hidden until you show the answer.")
@@ -564,10 +565,8 @@ def race(ax, excess, x, t):
             above = np.maximum(loss - least, floor)
             rises = np.diff(above) > floor / 100
             climbing = np.r_[rises, False] | np.r_[False, rises]  # both ends of each rise
-            colour = styles[name]["color"]
-            excess.text(0.04, 0.2 - 0.1 * row, name, color=colour, transform=excess.transAxes)
-            excess.plot(k, bounds[name], ":", color=colour, lw=1.5)
-            excess.plot(above, **styles[name], lw=1.6)
+            excess.plot(k, bounds[name], ":", color=styles[name]["color"], lw=1.5)
+            plot_excess[name](above)
             excess.plot(np.where(climbing, above, np.nan), "k", lw=1.4)
             rose = "rose (in black)" if rises.any() else "never rose"
             last = rounded(loss[-1] - least, floor)
@@ -779,6 +778,7 @@ def path(ax, errors, names, X, t, lams, coefs, training, held_out):
         ax.text(lams[0] / 2.2, height, label, color=colours[j], size=11, ha="right", va="center")
     margin = 10 ** (0.5 + 0.18 * max(map(len, names)))
     errors.plot(lams, training, "--", color=BLUE, label="training")
+    plot_held_out = pen(errors, color=RED, label="held out")
     legend_above(errors)
     for panel in (ax, errors):
         panel.set(xscale="log", xlabel="λ")
@@ -799,8 +799,7 @@ def path(ax, errors, names, X, t, lams, coefs, training, held_out):
         if answer == "hidden":
             return f"{caption} The held-out error is hidden until you show the answer."
         best = np.argmin(held_out)
-        errors.plot(lams, held_out, color=RED, label="held out")
-        errors.text(0.04, 0.9, "solid: held out", color=RED, transform=errors.transAxes)
+        plot_held_out(lams, held_out)
         errors.plot(lams[best], held_out[best], "o", color=RED, ms=9)
         return (
             f"{caption} The held-out error is about {np.interp(lam, lams, held_out):.4g}, "

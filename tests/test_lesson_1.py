@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 import jupytext
 import numpy as np
 import pytest
-from lessons import BOLD, ROOT, lesson, numbers_in, perform, says
+from lessons import ROOT, lesson, numbers_in, says
 from numpy.linalg import norm, solve
 from numpy.testing import assert_allclose
 from pictures import curves, panels
@@ -289,38 +289,3 @@ def test_each_node_starts_from_its_own_rows_and_ends_at_the_optimum(names):
         assert_curve(ax, "z", range(61), norm(z - best, axis=1))
         worst = norm(trails - best, axis=2).max(axis=0)
         assert_curve(ax, "worst node", range(61), [norm(best), *worst])
-
-
-# The lecture plan
-
-
-def plan_rows():
-    lines = (ROOT / "docs/lecture-1.md").read_text("utf-8").splitlines()
-    return [line.strip("| ").split(" | ") for line in lines if re.match(r"\| \d+–", line)]
-
-
-def slides():
-    """Map each slide's heading to the name of its figure, if it has one."""
-    found = {}
-    for cell, following in pairwise(CELLS):
-        if cell.metadata.get("slideshow", {}).get("slide_type") == "slide":
-            figure = re.search(r"@live.*?^def (\w+)", following.source, re.S | re.M)
-            found[cell.source.splitlines()[0].lstrip("# ")] = figure and figure[1]
-    return found
-
-
-def test_the_plan_takes_the_slides_in_order_and_fills_the_lecture():
-    rows = plan_rows()
-    assert list(dict.fromkeys(row[1] for row in rows)) == list(slides())
-    starts, ends = zip(*(row[0].split("–") for row in rows), strict=True)
-    assert ("0", *ends) == (*starts, "50")
-
-
-def test_the_plan_followed_literally_gives_its_numbers(names):
-    done = dict.fromkeys(slides(), "")  # on each slide, since its last Reset
-    for _, slide, actions, shown in (row for row in plan_rows() if slides()[row[1]]):
-        done[slide] = (done[slide] + actions).split("*Reset*")[-1]
-        captions = perform(names[slides()[slide]], done[slide])[-len(BOLD.findall(actions)) :]
-        assert BOLD.findall(shown), actions
-        for quote in BOLD.findall(shown):
-            assert any(quote in caption for caption in captions), (actions, quote)

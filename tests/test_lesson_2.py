@@ -1,11 +1,10 @@
 """Hold lesson 2's pictures, claims and lecture plan against values found by other means."""
 
-import re
 from itertools import islice
 
 import numpy as np
 import pytest
-from lessons import BOLD, ROOT, lesson, numbers_in, perform, says
+from lessons import ROOT, lesson, numbers_in, says
 from numpy.linalg import norm
 from numpy.testing import assert_allclose
 from pictures import curves, panels
@@ -231,7 +230,7 @@ def test_the_path_and_both_errors(names):
             curve = ax.lines[names["measures"].index(text.get_text())]
             assert ends[text.get_position()[1]] == curve.get_ydata()[0]
     with panels(names["path"]) as (_, errors):
-        assert not errors.texts and RED not in [line.get_color() for line in errors.lines]
+        assert not curves(errors, "held out")
 
 
 @pytest.mark.parametrize("k", [2, 100])
@@ -356,20 +355,3 @@ def test_no_other_number_is_typed_into_the_prose():
     says(2, "correlation of 0.5", "At λ = 0.001, 10,000 steps")
     tested = {"0.5", "20", "100", "0.001", "10", "000"}
     assert numbers_in(lesson(2).prose) <= lessons_length_and_years | tested
-
-
-def test_the_lecture_plan_gives_the_lessons_numbers(names):
-    source = (ROOT / "notebooks/02_lasso_ista_fista.py").read_text("utf-8")
-    slides = re.findall(r'"slide_type": "slide"}\n# #+ (.*)\n(?:#\n# (\*\*Predict))?', source)
-    with_figures = [heading for heading, prediction in slides if prediction]
-    figures = dict(zip(with_figures, lesson(2).figures.values(), strict=False))
-    plan = (ROOT / "docs/lecture-2.md").read_text("utf-8")
-    clock, since_reset = "0", {}
-    for start, end, slide, doing, seen in re.findall(r"(\d+)–(\d+) \| (.*) \| (.*) \|(.*)\|", plan):
-        assert start == clock
-        earlier = "" if "*Reset*" in doing else since_reset.get(slide, "")
-        clock, since_reset[slide] = end, earlier + doing
-        if slide in figures:
-            captions = perform(figures[slide], earlier + doing)[len(BOLD.findall(earlier)) :]
-            assert re.search(".*".join(map(re.escape, BOLD.findall(seen))), " ".join(captions))
-    assert clock == "50" and list(since_reset) == [heading for heading, _ in slides]

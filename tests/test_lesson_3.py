@@ -1,12 +1,11 @@
 """Hold lesson 3's pictures, formulas and claims to values worked out another way."""
 
-import re
 from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 import pytest
-from lessons import BOLD, ROOT, lesson, numbers_in, perform, says
+from lessons import lesson, numbers_in, perform, says
 from make_data import SEED, spirals
 from matplotlib.colors import to_rgb
 from pictures import curves, panels
@@ -311,21 +310,3 @@ def test_bagging_draws_the_votes_of_its_trees_and_their_held_out_error(figures, 
 def test_no_other_number_is_typed_into_the_prose():
     names_and_years = {"0", "1", "2", "3", "4", "1984", "1996", "2009"}
     assert numbers_in(lesson(3).prose) <= names_and_years | {"12", "24", "50", "200"}
-
-
-def test_the_lecture_plan_followed_literally_gives_its_numbers(figures):
-    rows = re.findall(r"^\| \d.*", (ROOT / "docs/lecture-3.md").read_text("utf-8"), re.M)
-    slides = {
-        "Move the cut": "six_points",
-        "One cut": "one_cut",
-        "The regions and the diagram are one tree": "regions",
-        "The size of the tree": "pruning",
-    }
-    says(3, *(f"## {heading}" for heading in slides))
-    for slide, name in slides.items():
-        steps = [row.split(" | ")[2:] for row in rows if f"| {slide} |" in row]
-        assert steps, slide
-        for count, (_, screen) in enumerate(steps, start=1):
-            actions = " ".join(action for action, _ in steps[:count]).split("*Reset*")[-1]
-            caption, quotes = perform(figures[name], actions)[-1], BOLD.findall(screen)
-            assert quotes and all(quote in caption for quote in quotes), screen

@@ -51,7 +51,10 @@ PLAIN = {
     "two panels": lambda left, right, k: (left.plot([0, k]), right.semilogy([1, 10**k])),
     "growing labels": lambda ax, k: ax.barh(["body mass index"[: 5 * k]], [1]),
     "changing grid": lambda figure, k: figure.subplots(1, 2, width_ratios=[1, k]),
-    "placed by hand": lambda figure, k: figure.add_axes((k / 10, 0.2, 0.5, 0.5)),
+    "placed by hand": lambda figure, k: (
+        figure.subplots(),
+        figure.add_axes((k / 9, 0.3, 0.4, 0.4)),
+    ),
     "more panels": lambda figure, k: figure.subplots(1, k),
     "figure title": lambda ax, k: (ax.figure.suptitle("waves"), ax.axhline(k / 4)),
     "subfigures": lambda figure, k: [p.subplots().axhline(k / 4) for p in figure.subfigures(2)],
@@ -110,6 +113,11 @@ def test_the_fast_form_draws_what_matplotlib_draws(name):
     for k in (2, 3, 1, 2):
         figure.set(k=k)
         assert_drawn_as_by_plain_matplotlib(figure)
+
+
+@pytest.mark.filterwarnings("error")
+def test_axes_that_are_all_placed_by_hand_raise_no_warning():
+    assert svg_layers(figure_of(lambda figure, k: figure.add_axes((0.2, 0.2, 0.5, 0.5))))
 
 
 def test_a_layout_is_worked_out_again_only_if_the_labels_need_it(monkeypatch):
