@@ -19,6 +19,7 @@ IMAGE_DPI = 150  # for the parts that are pixels, such as imshow
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 COORDINATES = re.compile(r' (?:d|x|y)="[^"]*"')
 FURTHER_DECIMALS = re.compile(r"(?<=\.\d)\d+")
+COMMENTS_AND_INDENTS = re.compile(r"<!--.*?-->|(?<=>)\s+(?=<)", re.DOTALL)
 RANDOM_NAME = re.compile(r'(?:(?<=id=")|(?<=href="#)|(?<=url\(#))\w*[0-9a-f]{10}\b')
 
 _measure = lru_cache(2000)(text_to_path.get_text_width_height_descent)
@@ -70,4 +71,4 @@ def _compact(svg: str) -> str:
     names: dict[str, str] = {}
     svg = RANDOM_NAME.sub(lambda name: names.setdefault(name[0], f"n{len(names)}"), svg)
     svg = COORDINATES.sub(lambda numbers: FURTHER_DECIMALS.sub("", numbers[0]), svg)
-    return svg[svg.index("<svg") :]
+    return COMMENTS_AND_INDENTS.sub("", svg[svg.index("<svg") :])

@@ -1,16 +1,13 @@
 """The viewer as a Jupyter widget, with the kernel as its source of frames."""
 
 import asyncio
-from pathlib import Path
 from typing import Any
 
 from anywidget import AnyWidget
 from traitlets import Dict, List
 
 from .supply import Supply
-
-VIEWER_JS = Path(__file__).with_name("viewer.js").read_text("utf-8")
-VIEWER_CSS = Path(__file__).with_name("viewer.css").read_text("utf-8")
+from .viewer import VIEWER_CSS, VIEWER_JS
 
 
 class Viewer(AnyWidget):

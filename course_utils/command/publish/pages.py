@@ -10,7 +10,7 @@ from markupsafe import Markup
 from nbconvert import TemplateExporter
 from nbconvert.filters import Highlight2HTML
 
-from ...figures.widget import VIEWER_CSS, VIEWER_JS
+from ...figures.viewer import VIEWER_CSS, VIEWER_JS
 from .article import DOWNLOADS, Article
 from .downloads import ARCHIVE
 
