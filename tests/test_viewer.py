@@ -206,6 +206,18 @@ def test_a_busy_kernel_is_waited_for(lab, page, figure):
     expect(figure.get_by_role("status")).to_be_empty()
 
 
+def test_an_interrupt_stops_an_endless_frame(lab, page, figure):
+    evaluate_in_kernel(page, "def cursor(ax, x):\n    while x > 9: open('endless', 'w').close()")
+    slider(figure, "λ").press("End")
+    while not (lab.folder / "endless").exists():
+        page.wait_for_timeout(50)
+    command(page, "notebook:interrupt-kernel")
+    expect(figure).to_contain_text("Does a loop end?")
+    evaluate_in_kernel(page, "from course_utils.figures import cursor")
+    slider(figure, "λ").press("Home")
+    shows(figure, "0.01 1 None")
+
+
 def test_running_a_figures_cell_again_closes_its_old_widgets(page, figure):
     count = "import ipywidgets; print(len(ipywidgets.widgets.widget._instances))"
     before = evaluate_in_kernel(page, count)

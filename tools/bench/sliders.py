@@ -90,8 +90,12 @@ def peer_times(lab: Lab) -> dict[str, float]:
     for name, source in (PEERS | FORMS).items():
         with opened(lab, lab.write(f"peer{len(times)}.ipynb", SHARED, source))[0] as page:
             slider = page.locator(".jp-OutputArea").get_by_role("slider")
-            label = name if name in PEERS else f"jump, peers' figure in the {name}"
-            times[label] = moves(slider, 1 if name in PEERS else 500, 15)
+            if name in PEERS:
+                times[name] = moves(slider, 1, 15)
+                continue
+            times[f"jump, peers' figure, {name}"] = moves(slider, 300, 15)
+            after_steps = [moves(slider, stops, 1) for stops in [1, 300] * 11][1::2]
+            times[f"jump just after a step, peers' figure, {name}"] = median(after_steps)
     return times
 
 
