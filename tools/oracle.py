@@ -46,7 +46,7 @@ def admm(function: Callable, model: Callable, rng: Rng) -> bool:
 
 
 def threshold(function: Callable, model: Callable, rng: Rng) -> bool:
-    v, a = rng.integers(-9, 9, rng.integers(1, 9)) / 4, rng.integers(0, 9) / 4
+    v, a = rng.integers(-45, 45, rng.integers(1, 9)) / 20, rng.integers(0, 9) / 4
     scale = rng.lognormal(0, 3)
     return same(unchanged_call(function, v * scale, a * scale), model(v * scale, a * scale))
 

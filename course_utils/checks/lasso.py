@@ -161,18 +161,23 @@ class Ista(Exercise):
     def one_update(self, trial: Trial, case: Case) -> Iterator[tuple[str, list[str], Case]]:
         """Switch the parts of an update on, one at a time."""
         no_threshold = case | {"lbda": 0.0}
-        uncleared = [] if "losses" in trial.run(case).answer else ["return value"]
+        passing_on = ["gradient step", "threshold", "return value"]  # the way from old β to new
         for start in case[self.start], self.expected(no_threshold)["β"]:
             still = no_threshold | {self.start: start}
             text = f"With λ = 0 and a tiny step, β should stay at {self.start}."
-            yield text, ["start", "gradient step", "threshold", *uncleared], still | {"eta": 1e-12}
+            once, twice = (trial.run(still | {"eta": 1e-12, "max_iter": k}) for k in (1, 2))
+            # A wrong start moves β only once.
+            recurs = once.part and twice.answer and not close(twice.answer["β"], once.answer["β"])
+            yield text, passing_on if recurs else ["start", *passing_on], once.case
             text = f"With λ = 0 and X = 0, β should stay at {self.start}."
             yield text, ["threshold", "gradient step", "centring"], still | {"X": 0 * case["X"]}
-        if close(trial.run(no_threshold).answer.get("β", np.empty(0)), case[self.start]):
-            yield "With λ = 0, β does not move.", Ista.between_updates, no_threshold
+        answer = trial.run(no_threshold).answer
+        if "β" in answer and close(answer["β"], case[self.start]):
+            yield "β does not move. Is the new β kept?", ["loop", *passing_on], no_threshold
         text = "With λ = 0 there is no threshold, and one update is wrong."
         yield text, ["gradient step", "centring"], no_threshold
-        yield "With λ = 0 in place of this λ, it is right.", ["threshold", *uncleared], case
+        steps = ["threshold"] if "losses" in answer else ["threshold", "return value"]
+        yield "With λ = 0 in place of this λ, it is right.", steps, case
 
 
 class Fista(Ista):

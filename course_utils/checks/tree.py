@@ -195,7 +195,7 @@ class Bagging(OnPoints):
         right = self.arguments(wrong.case)
         _ballots(right["tree"], **wrong.case)
         if wrong.answer["grown"] == right["grown"]:
-            yield Experiment("It grows the right trees.", ["vote"])
+            yield Experiment("It grows the right trees. Does each get one vote?", ["vote"])
         text = "Each call of tree should have one sample's own rows, X_new and the default purity."
         yield Experiment(text, ["trees"])
 
@@ -333,7 +333,7 @@ CORNER = np.array([0.35, 0.65])
 PLACES = np.array([(a, b) for a in (0.06, 0.29, 0.41, 0.94) for b in (0.06, 0.59, 0.71, 0.94)])
 PLANES = [
     {"xlim": (1.16, 1.64), "ylim": (-0.65, -0.1), "classes": np.array([1, 2, 3, 4])},
-    {"xlim": (-0.38, 0.1), "ylim": (0.36, 0.84), "classes": np.array([4, 1, 2, 2])},
+    {"xlim": (-0.58, -0.1), "ylim": (0.36, 0.84), "classes": np.array([4, 1, 2, 2])},
 ]
 BAGS = [_bag(*sizes) for sizes in [(4, 3), (5, 3), (6, 1), (9, 4), (16, 5), (25, 9), (40, 1)]]
 EXERCISES = [
