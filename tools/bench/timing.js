@@ -9,10 +9,10 @@ new MutationObserver((records) => changed(records[0].target)).observe(document.b
   attributeFilter: ["d"],
   subtree: true,
 });
-const { drawImage } = CanvasRenderingContext2D.prototype;
-CanvasRenderingContext2D.prototype.drawImage = function (...parts) {
+const { clearRect } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.clearRect = function (...parts) {
   changed(this.canvas);
-  drawImage.apply(this, parts);
+  clearRect.apply(this, parts);
 };
 
 const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
