@@ -13,7 +13,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 
 from course_utils import load_classes, load_columns, load_table
-from course_utils.loaders.sheet import Sheet
+from course_utils.loaders import table
 
 LIBREOFFICE = Path(__file__).with_name("libreoffice")  # saved by LibreOffice 7.4
 POINTS = np.arange(12.0).reshape(6, 2)
@@ -21,10 +21,12 @@ LABELS = np.array([0, 1, 1, 0, 5, 5])
 LONG = "a,b,c\n" + "1.5,2,x\n" * 30_000  # well past the rows that settle the layout
 
 
-@pytest.fixture
-def read(tmp_path):
+@pytest.fixture(params=[0, 10**9], ids=["as if large", "as if small"])
+def read(tmp_path, monkeypatch, request):
+    monkeypatch.setattr(table, "SMALL", request.param)
+
     def load(text, features=("a", "b"), target="c", **options):
-        (tmp_path / "mine.csv").write_text(text, "utf-8")
+        (tmp_path / "mine.csv").write_text(text, "utf-8", newline="")
         return load_columns(tmp_path / "mine.csv", features, target, **options)
 
     return load
@@ -168,10 +170,13 @@ def test_one_bare_name_is_one_feature(read):
         ("a b c\n1 2 3\n4  6\n", {}, "row 3 has 2 cell"),
         ("a b c\nr1 1 2 3\nr2 4 5 6\n", {}, "row 2 has 4 cell.*each column a heading"),
         ("5,6,7,x\n0,1,2,y\n3,4,5,z\n", {"features": ["0", "1"], "target": "2"}, "by position"),
-        ('a b c\n1 2 "x\n', {}, "quote opens near the end"),
+        ('a b c\n1 2 "x\n', {}, "quote opens near row 2"),
         ("# a b c\n1 2 3\n", {}, "row 2 has 3 cell"),
         ("Year,2020\na,b,c\n1,2,3\n", {"features": 0, "target": 1}, "delete any title"),
-        (LONG + "1,2\x003,x\n", {}, "is not utf-8"),
+        (LONG + "1,2\x003,x\n", {}, "row 30002, column 'b'"),
+        ("a,b,c\n1,-1e120,x\n", {}, "row 2, column 'b'.*beyond ±1e.100. Rescale"),
+        (with_target([1, 2, "1e120"]), {}, "row 4, column 'c'.*beyond"),
+        (with_target([*range(30_000), "oops"]), {}, "row 30002, column 'c' holds 'oops'"),
         (LONG + "1,1e999,x\n", {}, "row 30002, column 'b' holds '1e999'"),
         (LONG + '1,2,"x\n' + LONG, {}, "quote opens near row 30001"),
         (LONG + "1,2\n1,2,3,x\n", {}, "row 30002 has 2 cell"),
@@ -186,9 +191,60 @@ def test_errors_name_the_file_the_column_and_the_cure(read, text, options, cause
         read(text, **options)
 
 
-def test_a_sound_table_is_not_checked_row_by_row(read, monkeypatch):
-    monkeypatch.delattr(Sheet, "rows")
-    assert len(read(LONG + '1,NA,x\n1,2,"y, ""z"""\n\n').t) == 30_001
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("", ""), ("\n", "\r\n"), ("\n", "\r"), ("\n", "\n\n"), (",", "\t")],
+)
+def test_a_large_regular_table_is_not_read_cell_by_cell(read, monkeypatch, capsys, old, new):
+    monkeypatch.setattr(table, "SMALL", 0)
+    monkeypatch.delattr(table, "read_carefully")
+    X, t, *_ = read((LONG + '1,NA,x\n,,\n1,2,"é ""z"""\n\n').replace(old, new))
+    assert len(X) == 30_001 and t[-2:].tolist() == ["x", 'é "z"']
+    assert "dropped 1 of 30002" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_row_numbers_count_empty_rows_and_not_line_breaks_in_cells(read, end):
+    text = LONG + '\n1,2,"two\nlines"\n' + "1,2,x\n\n" * 10_000 + "1,oops,x\n"
+    with pytest.raises(ValueError, match="row 50004, column 'b'"):
+        read(text.replace("\n", end))
+
+
+def test_cells_may_have_several_lines(read):
+    t = read(with_target(['"one\n\ntwo\nthree"'] * 5000)).t
+    assert t.tolist() == ["one\n\ntwo\nthree"] * 5000
+
+
+@pytest.mark.parametrize(
+    ("late", "expected"),
+    [
+        ("1\t2,5\t3\n", [1, 2.5, 3]),
+        ("1\t2\t0,5\n", [1, 2, 0.5]),
+        ("1,234\t2\t3\n" + "1\t2\t3\n" * 10_000 + "1\t2\t0,5\n", [1.234, 2, 3]),
+    ],
+    ids=["feature", "target", "explained later"],
+)
+def test_an_unusual_decimal_mark_may_first_show_anywhere(read, late, expected):
+    X, t, *_ = read("a\tb\tc\n" + "1\t2\t3\n" * 30_000 + late)
+    assert [*X[30_000], t[30_000]] == expected
+
+
+def test_a_late_code_makes_the_target_text(read):
+    assert read(with_target([*range(30_000), "007"])).t[-2:].tolist() == ["29999", "007"]
+
+
+def test_a_faulty_cell_in_a_dropped_row_is_no_fault(read):
+    assert len(read(LONG + "Total,,\n").t) == 30_000
+
+
+def test_spaces_hide_no_missing_value_or_quote(read):
+    assert read(with_target(["x", "  NA ", "x"])).t.tolist() == ["x", "x"]
+    assert read(with_target(["x", ' "x"'])).t.tolist() == ["x", "x"]
+
+
+def test_a_column_may_be_chosen_twice(read):
+    X, t, *_ = read("a;b;c\n1,5;2;x\n", ["a", "b", "a"], "a")
+    assert X.tolist() == [[1.5, 2, 1.5]] and t.tolist() == [1.5]
 
 
 def test_oddities_far_down_a_file(read, capsys):
@@ -274,6 +330,7 @@ def test_files_that_would_expand_are_refused_before_they_do(tmp_path, mat):
         assert peak < 150e6
 
 
-def test_pandas_is_imported_only_when_a_table_is_read():
-    code = "import sys, course_utils; assert not {'pandas', 'openpyxl'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
+def test_pandas_is_imported_only_when_a_large_table_is_read():
+    code = "import sys, course_utils; course_utils.load_table(sys.argv[1], 0, 4)"
+    code += "; assert not {'pandas', 'openpyxl'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code, LIBREOFFICE / "plants.csv"], check=True)

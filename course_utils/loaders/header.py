@@ -43,9 +43,8 @@ def find_delimiter(lines: list[str], wanted: set[str]) -> str:
     return max(DELIMITERS, key=likeness)
 
 
-def find_header(table: dict[int, list[str]], wanted: set[str]) -> int:
+def find_header(rows: dict[int, list[str]], wanted: set[str]) -> int:
     """Return the row with most wanted names, or the wordiest above any number, or else 0."""
-    rows = dict(islice(table.items(), WITHIN))
     words = {n: [c for c in rows[n] if not is_number(c) and key(c) not in MISSING] for n in rows}
     found = {n: len(wanted & set(map(key, rows[n]))) for n in rows}
     first = next((n for n in rows if any(map(is_number, rows[n]))), max(rows) + 1)
