@@ -43,8 +43,8 @@ STEPS = {
     "ista_curve": CURVE,
     "fista_curve": CURVE,
     "plot_losses": {"zeros|eta|slow|fast": "runs", "k =|ax": "plot", "return": "return value"},
-    "best_split": {"costs|for side|means": "cost", "best|for|cand|if|return": "search"}
-    | {"left": "search, cost"},
+    "best_split": {"costs|for side|means": "cost", "left|for s,": "search, cost"}
+    | {"best|for|cand|if|return": "search"},
     "tree": {
         "classes|predicted =": "vote",
         "if counts|        return": "stopping rule",
