@@ -101,6 +101,21 @@ OPERATORS = {
         "line": "move",
         "arguments": "swap",
     },
+    "fourth": {
+        ast.Pow: [ast.BitXor],
+        ast.LtE: [ast.GtE],
+        ast.GtE: [ast.LtE],
+        ast.Eq: [ast.LtE],
+        ast.Is: [ast.IsNot],
+        ast.IsNot: [ast.Is],
+        "constant": ["{} * 10", "{} / 10"],
+        "line": "overwrite",
+        "index": ["{} - 1", "{} + 1", "0"],
+        "function": {"mean": "std", "sum": "max", "max": "sum", "argmax": "max", "maximum": "max"}
+        | {"sign": "abs", "abs": "sign", "sqrt": "square", "square": "sqrt", "dot": "multiply"}
+        | {"solve": "lstsq", "inv": "det", "linspace": "arange", "contourf": "contour"},
+        "omit": ["transpose", "keyword", "call", "unary"],
+    },
 }
 SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.MatMult: "@"}
 SYMBOLS |= {ast.FloorDiv: "//", ast.Mod: "%", ast.BitAnd: "&", ast.BitOr: "|"}
@@ -187,6 +202,33 @@ def replacements(node: ast.AST, names: list[str], operators: dict, rng: random.R
     if isinstance(node, ast.FunctionDef | ast.For) and operators["line"] == "swap":
         for i, (first, second) in enumerate(zip(node.body, node.body[1:], strict=False)):
             yield edited(node, body=[*node.body[:i], second, first, *node.body[i + 2 :]])
+    if isinstance(node, ast.AugAssign) and operators["line"] == "overwrite":
+        yield ast.copy_location(ast.Assign([node.target], node.value), node)
+    if isinstance(node, ast.Subscript):
+        yield from (edited(node, slice=new) for new in indices(node.slice, operators))
+    omit = operators.get("omit", [])
+    if isinstance(node, ast.Attribute) and node.attr == "T" and "transpose" in omit:
+        yield node.value
+    if isinstance(node, ast.Call) and "keyword" in omit:
+        for dropped in node.keywords:
+            yield edited(node, keywords=[kept for kept in node.keywords if kept is not dropped])
+    if isinstance(node, ast.Call) and "call" in omit:
+        if node.args and not isinstance(node.args[0], ast.Starred):
+            yield node.args[0]
+        elif not node.args and isinstance(node.func, ast.Attribute):
+            yield node.func.value
+    if isinstance(node, ast.UnaryOp) and "unary" in omit:
+        yield node.operand
+
+
+def indices(index: ast.AST, operators: dict) -> Iterator:
+    """Yield what may stand between square brackets, with one named index changed."""
+    if isinstance(index, ast.Name):
+        yield from (parsed(form.format(index.id)) for form in operators.get("index", []))
+    if isinstance(index, ast.Tuple):
+        for i, part in enumerate(index.elts):
+            for new in indices(part, operators):
+                yield edited(index, elts=[*index.elts[:i], new, *index.elts[i + 1 :]])
 
 
 def parsed(expression: str) -> ast.AST:
