@@ -1,9 +1,9 @@
 """Measure the self-checks on a random sample of the mutants of a sheet of right answers.
 
-python tools/measure_checks.py SHEET [SEED] [COUNT]
+python tools/measure_checks.py SHEET [SEED] [COUNT] [OPERATORS ...]
 
-SHEET is `model`, or the name of a file in tools/answers/. It prints each mutant that is misjudged
-or falsely blamed, and then the counts.
+SHEET is `model`, or the name of a file in tools/answers/. OPERATORS names sets of changes in
+mutants.py. It prints each mutant that is misjudged or falsely blamed, and then the counts.
 """
 
 import random
@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mutants import STEPS, Mutant, define, mutants
+from mutants import OPERATORS, STEPS, Mutant, define, mutants
 from oracle import is_right
 
 from course_utils import check
@@ -72,10 +72,11 @@ def measure(mutant: Mutant, effort: float = 1) -> tuple[str, Verdict]:
     return outcome(mutant, verdict, right), verdict
 
 
-def main(sheet: str, seed: str = "1", count: str = "1000") -> None:
+def main(sheet: str, seed: str = "1", count: str = "1000", *operators: str) -> None:
     counts: Counter[str] = Counter()
     unchanged = [Mutant(sheet, exercise, "", frozenset(), "nothing") for exercise in STEPS]
-    sample = random.Random(int(seed)).sample(mutants(sheet, int(seed)), int(count))
+    made = mutants(sheet, int(seed), operators or OPERATORS)
+    sample = random.Random(int(seed)).sample(made, min(int(count), len(made)))
     for mutant in unchanged + sample:
         try:
             with interrupted_after(15):

@@ -92,6 +92,7 @@ class Ista(Exercise):
     start = "beta_init"
     layouts: tuple[tuple[str, ...], ...] = ((), (start, "t"), (start,), ("t",))
     solvers = "f?ista"
+    descent = ["gradient step"]
     between_updates = ["gradient step", "threshold", "loop"]  # the steps that can read a stale β
     missing = {"max_iter": "The handout's version has no max_iter: add it, to count the updates."}
 
@@ -161,29 +162,32 @@ class Ista(Exercise):
     def one_update(self, trial: Trial, case: Case) -> Iterator[tuple[str, list[str], Case]]:
         """Switch the parts of an update on, one at a time."""
         no_threshold = case | {"lbda": 0.0}
-        passing_on = ["gradient step", "threshold", "return value"]  # the way from old β to new
+        answer = trial.run(no_threshold).answer
+        returning = [] if "losses" in answer else ["return value"]  # wrong losses clear it
         for start in case[self.start], self.expected(no_threshold)["β"]:
             still = no_threshold | {self.start: start}
+            flat = trial.run(still | {"X": 0 * case["X"]})
+            steps = ["start", "gradient step", "threshold", *returning]
             text = f"With λ = 0 and a tiny step, β should stay at {self.start}."
-            once, twice = (trial.run(still | {"eta": 1e-12, "max_iter": k}) for k in (1, 2))
-            # A wrong start moves β only once.
-            recurs = once.part and twice.answer and not close(twice.answer["β"], once.answer["β"])
-            yield text, passing_on if recurs else ["start", *passing_on], once.case
+            yield text, steps if flat.complaint else self.descent, still | {"eta": 1e-12}
             text = f"With λ = 0 and X = 0, β should stay at {self.start}."
-            yield text, ["threshold", "gradient step", "centring"], still | {"X": 0 * case["X"]}
-        answer = trial.run(no_threshold).answer
-        if "β" in answer and close(answer["β"], case[self.start]):
-            yield "β does not move. Is the new β kept?", ["loop", *passing_on], no_threshold
+            yield text, ["threshold", "gradient step", "centring"], flat.case
+        if answer and close(answer["β"], case[self.start]):
+            steps = ["loop", "gradient step", "threshold", "return value"]
+            yield "β does not move. Is the new β kept?", steps, no_threshold
+        penalised = trial.run(case | {"lbda": 1000.0}).answer
+        if answer and penalised and np.array_equal(answer["β"], penalised["β"]):
+            yield "It gives the same β with λ = 0 and 1000.", ["threshold", *returning], case
         text = "With λ = 0 there is no threshold, and one update is wrong."
-        yield text, ["gradient step", "centring"], no_threshold
-        steps = ["threshold"] if "losses" in answer else ["threshold", "return value"]
-        yield "With λ = 0 in place of this λ, it is right.", steps, case
+        yield text, [*self.descent, "centring"], no_threshold
+        yield "With λ = 0 in place of this λ, it is right.", ["threshold", *returning], case
 
 
 class Fista(Ista):
     start = "beta0"
     layouts = ((), (start, "t"), (start,), ("t",))
     solvers = "fista"
+    descent = ["gradient step", "step size"]
     between_updates = ["momentum", "gradient step"]
     missing = Ista.missing | {"eta": ETA1}
 
@@ -212,12 +216,20 @@ def _curve(method: str, x: Array, t: Array, degree: int, lbda: float, grid: Arra
     return (powers(grid, degree) - X.mean(axis=0)) @ beta + t.mean()
 
 
+def _is_parabola(x: Array, y: Array) -> bool:
+    line, parabola = (np.polyval(np.polyfit(x, y, degree), x) for degree in (1, 2))
+    return close(y, parabola) and not close(y, line)
+
+
 class Curve(Exercise):
     layouts = ((), ("t",))
     solvers = "predict"
 
     def read(self, result: Any, arguments: Case) -> Answer:
         return {"predictions": read_vector(result, len(arguments["grid"]), "the predictions")}
+
+    def remark(self, outcome: Outcome) -> str:
+        return "Is the solver's step safe?" if "NaN" in outcome.complaint else ""
 
     def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         # At the highest degree, a wrong β does not give the right shape by chance.
@@ -236,6 +248,15 @@ class Curve(Exercise):
         if not trial.first_wrong([easy, easy | {"t": -easy["t"]}]):
             text = "It is right at degree 2, where both solvers soon converge. Is it the right"
             yield Experiment(f"{text} solver, with its start, step and 1000 updates?", ["fit"])
+        free: Case = easy | {"lbda": 0.0}  # so that no coefficient is zero
+        up, down = (trial.run(free | {"t": t}).answer for t in (free["t"], -free["t"]))
+        if up and down and np.ptp(up["predictions"] - down["predictions"]) < 1e-9:
+            yield Experiment("The curve keeps its shape when t is negated.", ["fit", "prediction"])
+        if up and not _is_parabola(free["grid"], up["predictions"]):
+            text = "This curve should be a parabola. Are the powers 1 to degree?"
+            yield Experiment(text, ["features", "prediction"], [free])
+        if up and not trial.run(free).complaint:
+            yield Experiment("It is right at degree 2 with λ = 0.", ["fit", "features"])
         yield Experiment("Its mean is right, but not its shape.", ["features", "fit", "prediction"])
 
 

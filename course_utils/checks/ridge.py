@@ -98,6 +98,10 @@ class Admm(Exercise):
         if w or (z and beta):
             text = f"{fact} Yet a longer run has a right vector. Is the order (w, z, beta)?"
             yield Experiment(text, ["return value", step], [first.case])
+        for unset in (name for name in VECTORS if name != first.part):
+            if not first.answer[unset].any() and self.expected(first.case)[unset].any():
+                text = f"{fact} And {unset} is zero. Is it stored under the wrong name?"
+                yield Experiment(text, [step, f"{unset}-step", "loop"], [first.case])
         # The step may also be given the wrong values: by the start, or later by the loop.
         if k > 1 or not first.answer[first.part].any():
             yield Experiment(fact, [step, "loop"], [first.case])

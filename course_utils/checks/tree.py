@@ -108,7 +108,9 @@ def _keeps_its_own(trial: Trial, wrong: Outcome) -> bool:
     X, t = wrong.case["X"], wrong.case["t"]
     splits = _cheapest(_costs(X, t))[0], wrong.answer["split"]
     both = np.column_stack([X[:, int(j)] > s for j, s in splits]).astype(float)
-    return all(trial.run({"X": X, "t": t}).part == "cost" for X in (both, both[:, ::-1]))
+    rows = np.argsort(-both.sum(axis=1))  # so that a search row by row also ends on the last column
+    offers = both[rows], both[rows, ::-1]
+    return all(trial.run({"X": X, "t": t[rows]}).part == "cost" for X in offers)
 
 
 def _picks_worst(trial: Trial, case: Case) -> bool:
