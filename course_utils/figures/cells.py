@@ -1,5 +1,6 @@
 """Follow the notebook's cells: which one is running, and which figures each has made."""
 
+import gc
 from typing import Any, Protocol
 
 from IPython import get_ipython
@@ -27,6 +28,7 @@ class Cells:
             self.busy = run is not None
             shell.events.register("pre_run_cell", self._before)
             shell.events.register("post_run_cell", self._after)
+            gc.freeze()  # or every few frames stall while the collector walks the imported modules
         last_run, figures = self._made.get(cell, (None, []))
         if run != last_run:
             while figures:
