@@ -100,6 +100,7 @@ WRONG = [
     ("soft_threshold", "", "real numbers", SHRINK, f"({SHRINK}).astype(str)"),
     ("soft_threshold", "", "too large", SHRINK, "[10**400] * len(v)"),
     ("soft_threshold", "", "too large", SHRINK, "10**5000"),
+    ("soft_threshold", "", r"got \[\[\[\[…", SHRINK, "(own := []).append(own) or own"),
     ("ISTA", "threshold", "λ = 0 in place of this λ", SHRINK, "np.where(abs(v) > a, v, 0)"),
     ("ISTA", "start, gradient step, threshold", "should stay", "np.sign(v) * ", ""),
     ("ISTA", "threshold", "λ in place of λη", "lbda * eta", "lbda"),
@@ -109,7 +110,7 @@ WRONG = [
     ("ISTA", "losses, centring, return value", "β is right", "t - t.mean()", "t - t.mean() + 1"),
     ("ISTA", "losses, centring, return value", "β is right", "return beta, losses", "return beta, losses[::-1]"),
     ("ISTA", "losses, loop, return value", "β is right", "return beta, losses", "return beta, []"),
-    ("ISTA", "loop, gradient step, threshold, return value", "does not move", "beta - eta * grad", "beta"),
+    ("ISTA", "", "does not move", "beta - eta * grad", "beta"),
     ("ISTA", "start, gradient step, threshold", "the start", START, "abs(beta_init)"),
     ("ISTA", "gradient step, centring", "gradient step", "2 * X.T", "X.T"),
     ("ISTA", "gradient step, centring", "gradient step", "2 * X.T @ (X @ beta - t)", "X.T @ (X @ beta - t) / (2 * N)"),
@@ -197,9 +198,9 @@ WRONG = [
     ("ADMM", "", "histories", SOURCES["ADMM"], HANDOUT_ADMM, "[:, -1]", ""),
     ("ADMM", "", "broadcasts", "2*X.T@y", "(2*X.T@y).flatten()"),
     ("ADMM_lasso", "z-step", "update 1.*is z", "lamb/ro", "lamb"),
-    ("best_split", "", r"yet.\nIt returned None, though a split exists", "    return best\n", ""),
-    ("best_split", "", r"yet.\nIt returned None, though a split exists", "np.inf", "0"),
-    ("best_split", "", "None, though a split exists", "np.inf", "error(t)"),
+    ("best_split", "search, return value", r"\nIt returned None, though a split exists", "    return best\n", ""),
+    ("best_split", "search, return value", r"\nIt returned None, though a split exists", "np.inf", "0"),
+    ("best_split", "search, return value", "None, though a split exists", "np.inf", "error(t)"),
     ("best_split", "cost", "The cost is wrong", COST, "np.sum((t - t[left].mean()) ** 2)"),
     ("best_split", "cost", "The cost is wrong", COST, "error(t[left])"),
     ("best_split", "cost", r"cost is wrong.*\(0, 1\).*t = \[1, 2, 4, 2\]", *BY_DEVIATION),
@@ -215,6 +216,7 @@ WRONG = [
     ("tree", "split", "the first split is wrong", *BY_DEVIATION),
     ("tree", "split", "the first split is wrong", "np.sum((t", "np.mean((t"),
     ("tree", "stopping rule, two sides, split", r"first point that differs is X_new\[\d+\] = [^\n]{,60}\n", "side], purity", "side], 1"),
+    ("tree", "two sides, return value", "keep their order", "for x in X_new]", "for x in X_new[::-1]]"),
     ("tree", "stopping rule, vote", "pure enough", ">= purity", "> purity"),
     ("tree", "split", "X_new", "cost = error(t[left]) + error(t[~left])", f"cost = round({COST})"),
     ("tree", "vote, return value", "vote", VOTE, "round(np.mean(t))"),
@@ -262,7 +264,9 @@ def test_every_exercise_has_answers_in_these_tables():
     assert {row[0] for row in WRONG} == set(SOURCES) == set(EXERCISES)
 
 
-@pytest.mark.parametrize("row", WRONG[::9], ids=lambda row: row[0])
+@pytest.mark.parametrize(
+    "row", [row for row in WRONG[::9] if "random" not in row[-1]], ids=lambda row: row[0]
+)
 def test_the_order_of_our_lists_does_not_matter(row):
     name, _, _, *edits = row
     exercise, answer = EXERCISES[name], written(SOURCES[name], *edits)

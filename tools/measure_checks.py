@@ -34,7 +34,8 @@ def outcome(mutant: Mutant, verdict: Verdict, right: bool) -> str:
             return "wrong step named"
         if len(named) == 1:
             return "step named"
-        is_wide = len(named) > 3 or named >= set(STEPS[mutant.exercise].values())
+        all_steps = set(", ".join(STEPS[mutant.exercise].values()).split(", "))
+        is_wide = len(named) > 3 or named >= all_steps
         return "many steps named" if is_wide else "step named among two or three"
     if not (lines := re.findall(r"line \d+, in \S+:  (.*)", verdict.message)):
         return "no step or line named"
@@ -89,7 +90,9 @@ def main(sheet: str, seed: str = "1", count: str = "1000", *operators: str) -> N
             print(f"{result}: {mutant.change}\n    {summary}", flush=True)
     print(*(f"{count:5} {result}" for result, count in counts.most_common()), sep="\n")
     wrong = sum(count for result, count in counts.items() if not result.startswith("right"))
-    print(f"{sum(counts[result] for result in LOCATED) / wrong:.1%} of {wrong} wrong ones located")
+    located, elsewhere = sum(counts[result] for result in LOCATED), counts["failed at another line"]
+    print(f"{located / wrong:.1%} of {wrong} wrong ones located", end=", ")
+    print(f"or {(located + elsewhere) / wrong:.1%} if any line that fails counts")
 
 
 if __name__ == "__main__":

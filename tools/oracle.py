@@ -152,7 +152,7 @@ def regions(function: Callable, model: Callable, rng: Rng) -> bool:
     ]
     paint: dict[int, set] = {}
     for probe, k in zip(probes, predict(probes), strict=True):
-        layers = [tuple(c[:3]) for path, c in shapes if c[3] > 0 and path.contains_point(probe)]
+        layers = [tuple(c[:3]) for path, c in shapes if c[3] > 0.04 and path.contains_point(probe)]
         others = {to_rgb(COLOURS[other - 1]) for other in classes if other != k}
         if not layers or others & set(layers):
             return False

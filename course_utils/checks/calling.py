@@ -55,14 +55,14 @@ class Trial:
         for name, value in self.laid_out(case).items():
             if isinstance(value, np.ndarray) and not np.array_equal(value, arguments[name]):
                 advice = "Work on a copy: -=, += and [...] = all write into the original."
-                line = self._line_that_fails(case, read_only=name)
+                line = self.line_that_fails(case, read_only=name)
                 return Outcome(case, {}, "", f"It changes the caller's {name}. {advice}{line}")
         try:
             answer = self.exercise.read(result, arguments)
         except ValueError as error:
             return Outcome(case, {}, "", str(error))
         except FloatingPointError:
-            return Outcome(case, {}, "", f"It gives NaN or infinity.{self._line_that_fails(case)}")
+            return Outcome(case, {}, "", f"It gives NaN or infinity.{self.line_that_fails(case)}")
         return Outcome(case, answer, *self.exercise.compare(answer, case) or ())
 
     def first_wrong(self, cases: Iterable[Case]) -> Outcome | None:
@@ -99,7 +99,7 @@ class Trial:
             sys.setprofile(profiler)
         return borrowed[0] if borrowed else None
 
-    def _line_that_fails(self, case: Case, read_only: str = "") -> str:
+    def line_that_fails(self, case: Case, read_only: str = "") -> str:
         """Run again, with an error for writing to one array, or else for invalid arithmetic."""
         arguments = self.exercise.arguments(self.laid_out(case))
         if read_only:

@@ -154,7 +154,7 @@ class Ista(Exercise):
         point = self.expected(case | {"max_iter": k - 1})["y"]
         alone = case | {self.start: point, "eta": _step(case), "max_iter": 1}
         for text, steps, each in self.one_update(trial, alone):
-            if trial.run(each).part != "losses":
+            if trial.run(each).part == "β":
                 yield Experiment(text, steps, [each])
         text = f"Update {k} goes wrong, but not when made alone. What do the earlier ones hand it?"
         yield Experiment(text, self.between_updates, [case])
@@ -169,12 +169,11 @@ class Ista(Exercise):
             flat = trial.run(still | {"X": 0 * case["X"]})
             steps = ["start", "gradient step", "threshold", *returning]
             text = f"With λ = 0 and a tiny step, β should stay at {self.start}."
-            yield text, steps if flat.complaint else self.descent, still | {"eta": 1e-12}
+            yield text, steps if flat.part else self.descent, still | {"eta": 1e-12}
             text = f"With λ = 0 and X = 0, β should stay at {self.start}."
             yield text, ["threshold", "gradient step", "centring"], flat.case
         if answer and close(answer["β"], case[self.start]):
-            steps = ["loop", "gradient step", "threshold", "return value"]
-            yield "β does not move. Is the new β kept?", steps, no_threshold
+            yield "β does not move. Is the gradient zero, or the new β not kept?", [], no_threshold
         penalised = trial.run(case | {"lbda": 1000.0}).answer
         if answer and penalised and np.array_equal(answer["β"], penalised["β"]):
             yield "It gives the same β with λ = 0 and 1000.", ["threshold", *returning], case
@@ -339,6 +338,7 @@ THRESHOLDS = [
     {"v": np.array([3e-5, -2e-5, 5e-6, -1e-6]), "a": 1e-5},
     {"v": np.array([0.2, -0.3, 0.1, 0.4]), "a": 0.5},
     {"v": np.array([0.0, 1.5, -1.5, 4.0, -1.0]), "a": 1.5},
+    {"v": np.array([2.001, -2.001, 1.999, -1.999]), "a": 2.0},
 ]
 POINTS = {"x": np.array([1, 2, 3, 6, 8]) / 7, "t": np.array([3, -1, 4, 5, 9]) / 3}
 FITS = [

@@ -60,14 +60,15 @@ def first_difference(answer: dict[str, Any], expected: dict[str, Any]) -> tuple[
     return None
 
 
-def show(value: Any) -> str:
+def show(value: Any, depth: int = 3) -> str:
     """Write a value briefly, and if it is small, as Python that can be pasted into np.array."""
     if isinstance(value, np.ndarray) and value.size > 24:
         return f"an array of shape {value.shape}"
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        entries = [*map(show, value[:24]), *["…"] * (len(value) > 24)]
+        entries = [show(entry, depth - 1) for entry in value[: 24 if depth else 0]]
+        entries += ["…"] * (len(entries) < len(value))
         return f"[{', '.join(entries)}]"
     if isinstance(value, float):
         return f"{value + 0:.7g}"  # adding zero turns −0 into 0

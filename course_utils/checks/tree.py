@@ -93,8 +93,10 @@ class BestSplit(OnPoints):
     def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         if wrong.part == "split":
             yield Experiment("", ["search"])
-        if wrong.part != "cost":
-            return
+        if wrong.part == "none":  # a cost of NaN or infinity never wins
+            line = trial.line_that_fails(wrong.case)
+            text = line and f"Its arithmetic gives NaN or infinity.{line}"
+            yield Experiment(text, [] if line else ["search", "return value"])
         if not all(_picks_worst(trial, case) for case in self.cases):  # the comparison may do that
             text = "The cost is wrong: offered only its own split and the best, it keeps its own."
             runs = (run for run in map(trial.run, self.cases) if run.part == "cost")
@@ -149,6 +151,11 @@ class Tree(OnPoints):
         yield Experiment(text, [stopping, "vote"], PURE_ENOUGH)
         if wrong.case["purity"] == 1 and not trial.run(wrong.case | {"purity": 1000.0}).complaint:
             yield Experiment("It stops too soon: with purity = 1000, it is right.", [stopping])
+        alone = [trial.run(wrong.case | {"X_new": point[None]}) for point in wrong.case["X_new"]]
+        right = [run.answer["classes"][0] for run in alone if not run.complaint]
+        if len(right) == len(alone) and right != [*wrong.answer["classes"]]:  # and not by ties
+            text = "It is right on each of these points alone. Do its predictions keep their order?"
+            yield Experiment(text, [sides, "return value"])
         # Whichever splits it takes, a tree that is grown in full gets its training points right.
         text = "It gets a training point wrong. Does a region stop too soon, or a point go astray?"
         yield Experiment(text, [stopping, split, sides], [c | {"X_new": c["X"]} for c in GROWN])
@@ -240,8 +247,8 @@ class Regions(Exercise):
     def compare(self, answer: Answer, case: Case) -> tuple[str, str] | None:
         classes, inks = case["classes"][(PLACES > CORNER) @ [1, 2]], answer["inks"]
         points = [f"{show(p)} in class {k}" for p, k in zip(answer["probes"], classes, strict=True)]
-        for i in np.flatnonzero(inks.max(axis=1) < 0.02):
-            return "inks", f"The point {points[i]} is left blank."
+        for i in np.flatnonzero(inks.max(axis=1) < 0.04):
+            return "inks", f"The point {points[i]} is left blank, or too faint to see."
         for i in np.flatnonzero(answer["washes"] > 1):
             return "inks", f"The point {points[i]} is filled more than once, so its colours mix."
         for point, k, ink in zip(points, classes, inks, strict=True):
@@ -314,6 +321,7 @@ SPLITS = [
     *(_in_line(*t) for t in [(1, 1, 2), (2, 2, 2), (1, 2, 4, 2), (400, 100, 110, 100)]),
     _listed([[0.4], [0.1], [0.9], [0.7], [0.8], [1.2]], [5, 1, 4, 3, 3, 4]),
     _listed([[1, 2, 3, 4, 5, 6]], [3]),
+    _listed([[0.004], [0.001], [0.009], [0.007], [0.008], [0.012]], [5, 1, 4, 3, 3, 4]),
     *(_scattered(count, 3) for count in (12, 17, 23, 30, 40)),
 ]
 
