@@ -116,6 +116,40 @@ OPERATORS = {
         | {"solve": "lstsq", "inv": "det", "linspace": "arange", "contourf": "contour"},
         "omit": ["transpose", "keyword", "call", "unary"],
     },
+    "fifth": {
+        ast.Mult: [ast.Pow],
+        ast.Div: [ast.Mod],
+        ast.Pow: [ast.Div, ast.Add],
+        ast.Lt: [ast.GtE],
+        ast.Gt: [ast.LtE, ast.NotEq],
+        ast.LtE: [ast.NotEq],
+        ast.GtE: [ast.NotEq],
+        ast.Eq: [ast.Gt, ast.Lt],
+        "constant": ["{} * 2", "{} - 2", "{} + 0.5"],
+        "name": [
+            "-{}",
+            "2 * {}",
+            "{} / 2",
+            "{} - 1",
+            "np.sign({})",
+            "np.maximum({}, 0)",
+            "np.trunc({})",
+            "np.sort({}, axis=0)",
+            "{0} - np.mean({0})",
+        ],
+        "line": "keep",
+        "term": [
+            "{left} {op} {right}",  # without its brackets
+            "({left}) {op} (2 * ({right}))",
+            "({left}) {op} abs({right})",
+            "abs({all})",
+        ],
+        "index": ["-1", "1", "-{}"],
+        "function": {"mean": "max", "sum": "prod", "max": "mean", "argmin": "argmax"}
+        | {"maximum": "add", "abs": "negative", "sign": "ceil", "sqrt": "abs", "eye": "tri"}
+        | {"solve": "matmul", "min": "max", "norm": "cond", "unique": "ravel"}
+        | {"c_": "r_", "plot": "semilogy"},
+    },
 }
 SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.MatMult: "@"}
 SYMBOLS |= {ast.FloorDiv: "//", ast.Mod: "%", ast.BitAnd: "&", ast.BitOr: "|"}
