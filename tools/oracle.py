@@ -69,7 +69,7 @@ def proximal(function: Callable, model: Callable, rng: Rng) -> bool:
 
 
 def curve(function: Callable, model: Callable, rng: Rng) -> bool:
-    x, t, grid = rng.random(12), rng.normal(1, 1, 12), rng.random(7)
+    x, t, grid = rng.uniform(-0.5, 1, 12), rng.normal(1, 1, 12), rng.uniform(-0.5, 1, 7)
     arguments = x, t, int(rng.integers(1, 11)), rng.lognormal(-4, 2), grid
     return same(unchanged_call(function, *arguments), model(*arguments))
 

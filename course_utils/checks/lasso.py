@@ -254,7 +254,7 @@ class Curve(Exercise):
         if up and not _is_parabola(free["grid"], up["predictions"]):
             text = "This curve should be a parabola. Are the powers 1 to degree?"
             yield Experiment(text, ["features", "prediction"], [free])
-        if up and not trial.run(free).complaint:
+        if not trial.first_wrong([free, free | {"t": -free["t"]}]):
             yield Experiment("It is right at degree 2 with λ = 0.", ["fit", "features"])
         yield Experiment("Its mean is right, but not its shape.", ["features", "fit", "prediction"])
 
@@ -340,7 +340,7 @@ THRESHOLDS = [
     {"v": np.array([0.0, 1.5, -1.5, 4.0, -1.0]), "a": 1.5},
     {"v": np.array([2.001, -2.001, 1.999, -1.999]), "a": 2.0},
 ]
-POINTS = {"x": np.array([1, 2, 3, 6, 8]) / 7, "t": np.array([3, -1, 4, 5, 9]) / 3}
+POINTS = {"x": np.array([3, -1, 8, 2, 6]) / 7, "t": np.array([2, -4, 9, -1, 5]) / 3}
 FITS = [
     POINTS | {"degree": degree, "lbda": lbda, "grid": np.r_[POINTS["x"], 0, 1]}
     for degree, lbda in [(2, 0.3), (4, 0.02), (6, 1e-4), (9, 0.001)]
