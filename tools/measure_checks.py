@@ -3,7 +3,7 @@
 python tools/measure_checks.py SHEET [SEED] [COUNT] [OPERATORS ...]
 
 SHEET is `model`, or the name of a file in tools/answers/. OPERATORS names sets of changes in
-mutants.py. It prints each mutant that is misjudged or falsely blamed, and then the counts.
+mutations.py. It prints each mutant that is misjudged or falsely blamed, and then the counts.
 """
 
 import random
@@ -14,7 +14,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mutants import OPERATORS, STEPS, Mutant, define, mutants
+from mutants import STEPS, Mutant, define, mutants
+from mutations import OPERATORS
 from oracle import is_right
 
 from course_utils import check

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import jupytext
 import numpy as np
+from mutations import OPERATORS
 
 from course_utils import powers
 from course_utils.figures import COLOURS
@@ -58,99 +59,6 @@ STEPS = {
 # A mistake in a helper is tried through its caller too, where it counts as one step.
 THROUGH = {"ISTA": ("soft_threshold", "threshold"), "tree": ("best_split", "split")}
 
-# Each set of operators, as what may replace a piece of code. Every set also swaps names.
-OPERATORS = {
-    "first": {
-        ast.Add: [ast.Sub],
-        ast.Sub: [ast.Add],
-        ast.Mult: [ast.Div],
-        ast.Div: [ast.Mult],
-        ast.Lt: [ast.Gt],
-        ast.Gt: [ast.Lt],
-        ast.LtE: [ast.Lt],
-        ast.GtE: [ast.Gt],
-        "constant": ["{} + 1", "0"],
-        "line": "drop",
-    },
-    "second": {
-        ast.Add: [ast.Mult],
-        ast.Sub: [ast.Mult],
-        ast.Mult: [ast.Add],
-        ast.Div: [ast.Sub, ast.FloorDiv],
-        ast.Pow: [ast.Mult],
-        ast.MatMult: [ast.Mult],
-        ast.Lt: [ast.LtE, ast.NotEq],
-        ast.Gt: [ast.GtE, ast.Eq],
-        ast.LtE: [ast.Gt, ast.Eq],
-        ast.GtE: [ast.Lt, ast.Eq],
-        ast.Eq: [ast.GtE, ast.NotEq],
-        "constant": ["{} - 1", "{} * 3", "-{}"],
-        "line": "swap",
-        "term": ["{left}", "{right}", "({right}) {op} ({left})", "-({all})", "({all}) / 2"],
-        "function": {"sum": "mean", "mean": "sum", "max": "min", "argmax": "argmin"}
-        | {"maximum": "minimum", "zeros": "ones", "abs": "square", "sign": "tanh"}
-        | {"eye": "ones", "unique": "sort", "get_xlim": "get_ylim", "get_ylim": "get_xlim"},
-    },
-    "third": {
-        ast.Add: [ast.Div],
-        ast.Sub: [ast.Div],
-        ast.Mult: [ast.Sub],
-        ast.Div: [ast.Add],
-        "constant": ["{} / 2", "{} + 2"],
-        "name": ["abs({})", "1.1 * {}", "{} + 1", "{} ** 2", "{}[::-1]", "np.round({}, 1)"],
-        "line": "move",
-        "arguments": "swap",
-    },
-    "fourth": {
-        ast.Pow: [ast.BitXor],
-        ast.LtE: [ast.GtE],
-        ast.GtE: [ast.LtE],
-        ast.Eq: [ast.LtE],
-        ast.Is: [ast.IsNot],
-        ast.IsNot: [ast.Is],
-        "constant": ["{} * 10", "{} / 10"],
-        "line": "overwrite",
-        "index": ["{} - 1", "{} + 1", "0"],
-        "function": {"mean": "std", "sum": "max", "max": "sum", "argmax": "max", "maximum": "max"}
-        | {"sign": "abs", "abs": "sign", "sqrt": "square", "square": "sqrt", "dot": "multiply"}
-        | {"solve": "lstsq", "inv": "det", "linspace": "arange", "contourf": "contour"},
-        "omit": ["transpose", "keyword", "call", "unary"],
-    },
-    "fifth": {
-        ast.Mult: [ast.Pow],
-        ast.Div: [ast.Mod],
-        ast.Pow: [ast.Div, ast.Add],
-        ast.Lt: [ast.GtE],
-        ast.Gt: [ast.LtE, ast.NotEq],
-        ast.LtE: [ast.NotEq],
-        ast.GtE: [ast.NotEq],
-        ast.Eq: [ast.Gt, ast.Lt],
-        "constant": ["{} * 2", "{} - 2", "{} + 0.5"],
-        "name": [
-            "-{}",
-            "2 * {}",
-            "{} / 2",
-            "{} - 1",
-            "np.sign({})",
-            "np.maximum({}, 0)",
-            "np.trunc({})",
-            "np.sort({}, axis=0)",
-            "{0} - np.mean({0})",
-        ],
-        "line": "keep",
-        "term": [
-            "{left} {op} {right}",  # without its brackets
-            "({left}) {op} (2 * ({right}))",
-            "({left}) {op} abs({right})",
-            "abs({all})",
-        ],
-        "index": ["-1", "1", "-{}"],
-        "function": {"mean": "max", "sum": "prod", "max": "mean", "argmin": "argmax"}
-        | {"maximum": "add", "abs": "negative", "sign": "ceil", "sqrt": "abs", "eye": "tri"}
-        | {"solve": "matmul", "min": "max", "norm": "cond", "unique": "ravel"}
-        | {"c_": "r_", "plot": "semilogy"},
-    },
-}
 SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.MatMult: "@"}
 SYMBOLS |= {ast.FloorDiv: "//", ast.Mod: "%", ast.BitAnd: "&", ast.BitOr: "|"}
 
