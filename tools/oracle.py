@@ -30,6 +30,7 @@ def regression(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
 
 def points(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
     X = rng.integers(-3, rng.integers(-2, 9), (rng.integers(1, 25), rng.integers(1, 4))) * 0.37
+    X = X * rng.choice([1, 1, 0.01], X.shape[1])
     return X, rng.choice([1, 2, 3, 5, 8][: rng.integers(1, 6)], len(X))
 
 

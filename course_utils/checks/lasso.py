@@ -142,10 +142,10 @@ class Ista(Exercise):
             is_short = np.count_nonzero(first.answer["losses"]) < k
             steps = ["losses", "loop" if is_short else "centring", "return value"]
             yield Experiment("Here β is right. Is each loss ℓ, on the centred data?", steps, [case])
-        usual = trial.run(self.cases[0])
-        losses = usual.answer.get("losses")
-        if losses is not None and not self.compare({"losses": losses}, usual.case):
-            yield Experiment("Its losses are right.", ["return value"], [usual.case])
+        longer = trial.run(wrong.case | {"max_iter": wrong.case["max_iter"] + 1})
+        losses = longer.answer.get("losses")
+        if losses is not None and not self.compare({"losses": losses}, longer.case):
+            yield Experiment("Its losses are right.", ["return value"], [longer.case])
         if not trial.run(case | _centred(case)).complaint:
             text = "It is right if this input is centred first."
             yield Experiment(text, ["centring", "gradient step"], [case])
@@ -305,7 +305,7 @@ def _case(N: int, D: int, lbda: float, max_iter: int, eta1: float = 1, eta: bool
     if N > 8:  # so badly conditioned that a long run is still on its way
         X = powers(np.linspace(0.1, 1.2, N), D).round(3)
     step = float(f"{0.6 / lipschitz(X):.1g}") if eta else None
-    start = np.resize([0.8, -0.6, -1 / 7], D)
+    start = np.resize([0.8, -0.6, -1 / 7, 1.7], D)
     return dict(X=X, t=t, eta1=eta1, beta0=start, lbda=lbda, eta=step, max_iter=max_iter)
 
 
@@ -340,14 +340,14 @@ THRESHOLDS = [
     {"v": np.array([0.0, 1.5, -1.5, 4.0, -1.0]), "a": 1.5},
     {"v": np.array([2.001, -2.001, 1.999, -1.999]), "a": 2.0},
 ]
-POINTS = {"x": np.array([3, -1, 8, 2, 6]) / 7, "t": np.array([2, -4, 9, -1, 5]) / 3}
+POINTS = {"x": np.array([3, -4, 8, 2, 6]) / 7, "t": np.array([2, -4, 9, -1, 5]) / 3}
 FITS = [
     POINTS | {"degree": degree, "lbda": lbda, "grid": np.r_[POINTS["x"], 0, 1]}
-    for degree, lbda in [(2, 0.3), (4, 0.02), (6, 1e-4), (9, 0.001)]
+    for degree, lbda in [(2, 0.3), (3, 1.5), (4, 0.02), (6, 1e-4), (9, 0.001)]
 ]
 PLOTS = [
     dict(zip("Xt", awkward_data(N, D), strict=True), lbda=lbda, max_iter=max_iter)
-    for N, D, lbda, max_iter in [(4, 3, 0.7, 6), (5, 4, 0.1, 9), (6, 5, 0.02, 30)]
+    for N, D, lbda, max_iter in [(4, 3, 0.7, 6), (5, 4, 0.1, 9), (6, 5, 0.02, 30), (7, 2, 3.0, 8)]
 ]
 EXERCISES = [
     Threshold("soft_threshold", soft_threshold, THRESHOLDS),

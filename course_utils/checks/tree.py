@@ -302,7 +302,8 @@ def _asking(points: Case, purity: float = 1.0, X_new: Any = None) -> Case:
 
 def _bag(count: int, trees: int) -> Case:
     samples = np.random.default_rng(count).integers(count, size=(trees, count))
-    return _scattered(count) | {"X_new": _scattered(count + 5)["X"], "samples": samples}
+    X_new = _scattered(count + 5)["X"] + 0.001 * (count > 9)  # on the borders, or just beyond
+    return _scattered(count) | {"X_new": X_new, "samples": samples}
 
 
 PAIRS = [_listed([[0.2, 0.5], [0.9, 0.5]], [2, 4]), _listed([[0.5, 0.9], [0.5, 0.2]], [2, 4])]
@@ -315,14 +316,17 @@ AWKWARD = [
     _listed([[1, 5], [2, 5], [2, 5], [2, 5], [3.5, 5]], [1, 1, 4, 4, 4]),
 ]
 SCATTERED = [_scattered(count, 2, seed) for count in range(5, 13) for seed in range(3)]
-NEAR_TIES = [_in_line(4, 3, 2, 1, 4, 1, 3), _in_line(1, 2, 4, 1, 4, 2)]  # in the two least costs
+NEAR_TIES = [  # in the two least costs
+    _in_line(*t)
+    for t in [(4, 3, 2, 1, 4, 1, 3), (1, 2, 4, 1, 4, 2), (4, 2, 4, 2, 1, 3, 3, 1, 2, 1, 1)]
+]
 SPLITS = [
     *(PAIRS + INSEPARABLE[:1] + AWKWARD + SCATTERED + NEAR_TIES),
     *(_in_line(*t) for t in [(1, 1, 2), (2, 2, 2), (1, 2, 4, 2), (400, 100, 110, 100)]),
     _listed([[0.4], [0.1], [0.9], [0.7], [0.8], [1.2]], [5, 1, 4, 3, 3, 4]),
     _listed([[1, 2, 3, 4, 5, 6]], [3]),
-    _listed([[0.004], [0.001], [0.009], [0.007], [0.008], [0.012]], [5, 1, 4, 3, 3, 4]),
     *(_scattered(count, 3) for count in (12, 17, 23, 30, 40)),
+    *(p | {"X": np.c_[p["X"][:, 0] > 0, p["X"][:, 1] / 100]} for p in SCATTERED[6::2]),
 ]
 
 # The tree's inputs, in groups that switch its steps on one at a time.
