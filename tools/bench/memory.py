@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 
 MOVES = """async figure => {
     const sliders = figure.querySelectorAll('input[type=range]');
-    for (let move = 0; move < 200; move++) {
+    for (let move = 0; move < 1000; move++) {
         const slider = sliders[move % sliders.length];
         slider.value = Math.round(Math.random() * slider.max);
         slider.dispatchEvent(new Event('input'));
@@ -48,7 +48,7 @@ def readings(page: Page) -> Iterator[str]:
 
 
 def tables() -> Iterator[list]:
-    steps = ["Run All", "200 moves", "400", "600", "10 re-runs", "20"]
+    steps = ["Run All", "1,000 moves", "2,000", "3,000", "10 re-runs", "20"]
     rows = [["Kernel + page, MB", *steps]]
     with tempfile.TemporaryDirectory() as folder, course_in_browser(Path(folder)) as lab:
         for lesson in sorted(lab.folder.glob("*.ipynb")):
