@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from lessons import ROOT, lesson, run_notebook, says
+from matplotlib.text import Text
 from pictures import panels, svg_layers
 from scipy.io import savemat
 
@@ -113,7 +114,9 @@ def test_many_rows_give_small_frames_that_say_what_they_leave_out(own):
     assert (len(folds(np.ones(size - 1))), len(folds(np.ones(size)))) == (10, 1)
     for figure in at_both_ends(own(*rng.random((2, size)), rng.integers(3, size=size))):
         assert sum(map(len, svg_layers(figure))) < 1e6
-        assert any("of the 20,001 points are drawn" in layer for layer in svg_layers(figure))
+        with panels(figure) as (plane, _):
+            shown = [text.get_text() for text in plane.findobj(Text) if text.get_visible()]
+        assert any("of the 20,001 points are drawn" in text for text in shown)
 
 
 @pytest.mark.parametrize("size", [2, 60])

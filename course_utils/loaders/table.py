@@ -20,9 +20,7 @@ from .target import Target
 from .workbook import first_sheet, is_workbook
 
 Column = str | int
-SMALL = (
-    1_000_000  # bytes. Such a file is read cell by cell in less time than pandas takes to import
-)
+SMALL = 1_000_000  # bytes, which take less time to read cell by cell than pandas does to import
 
 
 class Table(NamedTuple):
