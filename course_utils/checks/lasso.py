@@ -248,13 +248,14 @@ class Curve(Exercise):
             text = "It is right at degree 2, where both solvers soon converge. Is it the right"
             yield Experiment(f"{text} solver, with its start, step and 1000 updates?", ["fit"])
         free: Case = easy | {"lbda": 0.0}  # so that no coefficient is zero
-        up, down = (trial.run(free | {"t": t}).answer for t in (free["t"], -free["t"]))
+        runs = [trial.run(free | {"t": t}) for t in (free["t"], -free["t"])]
+        up, down = (run.answer for run in runs)
         if up and down and np.ptp(up["predictions"] - down["predictions"]) < 1e-9:
             yield Experiment("The curve keeps its shape when t is negated.", ["fit", "prediction"])
         if up and not _is_parabola(free["grid"], up["predictions"]):
             text = "This curve should be a parabola. Are the powers 1 to degree?"
             yield Experiment(text, ["features", "prediction"], [free])
-        if not trial.first_wrong([free, free | {"t": -free["t"]}]):
+        if not any(run.complaint for run in runs):
             yield Experiment("It is right at degree 2 with λ = 0.", ["fit", "features"])
         yield Experiment("Its mean is right, but not its shape.", ["features", "fit", "prediction"])
 

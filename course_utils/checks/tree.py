@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -151,9 +152,10 @@ class Tree(OnPoints):
         yield Experiment(text, [stopping, "vote"], PURE_ENOUGH)
         if wrong.case["purity"] == 1 and not trial.run(wrong.case | {"purity": 1000.0}).complaint:
             yield Experiment("It stops too soon: with purity = 1000, it is right.", [stopping])
-        alone = [trial.run(wrong.case | {"X_new": point[None]}) for point in wrong.case["X_new"]]
-        right = [run.answer["classes"][0] for run in alone if not run.complaint]
-        if len(right) == len(alone) and right != [*wrong.answer["classes"]]:  # and not by ties
+        alone = (trial.run(wrong.case | {"X_new": point[None]}) for point in wrong.case["X_new"])
+        right = [run.answer["classes"][0] for run in takewhile(lambda r: not r.complaint, alone)]
+        together = [*wrong.answer["classes"]]
+        if len(right) == len(together) and right != together:  # and not by ties
             text = "It is right on each of these points alone. Do its predictions keep their order?"
             yield Experiment(text, [sides, "return value"])
         # Whichever splits it takes, a tree that is grown in full gets its training points right.
