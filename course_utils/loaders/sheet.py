@@ -67,13 +67,13 @@ class Sheet:
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Yield the numbered rows of data. Refuse one that is too long or too short."""
         # An empty row at the end gives a quote in the last row something to swallow.
-        lines, row = (
-            chain(self.data(), ["\n", self.delimiter.join(['""'] * self.width)]),
-            self.above,
-        )
+        lines = chain(self.data(), ["\n", self.delimiter.join(['""'] * self.width)])
+        row = self.above
         try:
             for number, cells in split(lines, self.delimiter):
                 row = self.above + number
+                if "\0" in "".join(cells):  # no text has one
+                    raise UnicodeError
                 if _has_swallowed_a_row(cells, self.delimiter):
                     raise csv.Error
                 fits = len(cells) >= self.width and not any(cells[self.width :])
