@@ -4,12 +4,16 @@ import random
 from collections import Counter
 
 import pytest
-from measure_checks import LOCATED, measure
+from measure_checks import FAULTS, LOCATED, measure
 from mutants import SHEETS, STEPS, define, mutants
 from oracle import is_right
 from student_answers import SOURCES, written
 
 from course_utils.checks import EXERCISES, check
+
+# A β that is stored in the wrong column of its history first shows in the next w.
+WRONG_COLUMN = "B[:, niter] = B[:, i - 1] + ro * (W[:, i] - Z[:, i])"
+KNOWN_FAULTS = {"like_the_handouts": [("wrong step named", WRONG_COLUMN)]}
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
@@ -21,11 +25,11 @@ def test_the_independent_comparison_accepts_right_answers(exercise):
 
 @pytest.mark.parametrize("sheet", SHEETS)
 def test_no_mutant_is_misjudged_and_most_are_located(sheet):
-    sample = random.Random(0).sample(mutants(sheet, 0), 25)
-    counts = Counter(measure(mutant, effort=0.2)[0] for mutant in sample)
-    assert not counts["wrong, passed"] and not counts["right, failed"], counts
-    wrong, located = len(sample) - counts["right, passed"], sum(counts[kind] for kind in LOCATED)
-    assert counts["wrong step named"] <= 1 and located >= 0.7 * wrong, counts
+    sample = random.Random(0).sample(mutants(sheet, 0), 60)
+    results = [(measure(mutant, effort=0.2)[0], mutant.change) for mutant in sample]
+    assert [each for each in results if each[0] in FAULTS] == KNOWN_FAULTS.get(sheet, [])
+    counts = Counter(result for result, _ in results)
+    assert sum(counts[result] for result in LOCATED) >= 0.8 * (60 - counts["right, passed"]), counts
 
 
 @pytest.mark.parametrize("sheet", SHEETS)
