@@ -8,6 +8,7 @@ import matplotlib as mpl
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from matplotlib.axes import Axes
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from pictures import assert_drawn_as_by_plain_matplotlib, panels, svg_layers
 from PIL import Image
@@ -61,6 +62,13 @@ PLAIN = {
     "plot_tree": lambda ax, k: plot_tree(
         DecisionTreeClassifier(max_depth=k).fit([[0], [1], [2], [3]], [0, 1, 2, 3]), ax=ax
     ),
+}
+SURPRISES = {  # each reaches out of its panel at k = 3
+    "line": lambda ax, k: ax.set(xlim=(0, 2)) and ax.plot([0, k], [0, 1], clip_on=False),
+    "marker": lambda ax, k: ax.set(xlim=(0, 2)) and ax.plot(k, 0, "o", clip_on=False),
+    "scatter": lambda ax, k: ax.set(xlim=(0, 2)) and ax.scatter(k, 0, clip_on=False),
+    "words": lambda ax, k: ax.text(k / 2.5, 0.5, "words"),
+    "title": lambda ax, k: ax.set_title("\n".join("abc"[:k])),
 }
 ADDING = {
     "lines in the colour cycle": lambda ax, k: [ax.plot([0, i / 3]) for i in range(k)],
@@ -130,6 +138,27 @@ def test_a_layout_is_worked_out_again_only_if_the_labels_need_it(monkeypatch):
     assert len(laid_out) == 1
     figure.set(k=3)
     assert len(laid_out) == 2
+
+
+@pytest.mark.parametrize("name", PLAIN | SURPRISES)
+def test_a_change_after_some_steady_frames_is_laid_out(name):
+    figure = figure_of((PLAIN | SURPRISES)[name])
+    for k in (1, 1, 1, 3):
+        figure.set(k=k)
+    assert_drawn_as_by_plain_matplotlib(figure)
+
+
+def test_frames_that_differ_only_in_their_data_are_not_measured(monkeypatch):
+    def draw(ax, k):
+        ax.set(xlim=(0, 4), ylim=(0, 4), title="steady")
+        ax.plot([0, k], "o-"), ax.scatter(range(k), range(k)), ax.bar(1, k)
+
+    figure = figure_of(draw)
+    figure.set(k=2)
+    with monkeypatch.context() as patch:
+        patch.setattr(Axes, "get_tightbbox", None)
+        figure.set(k=3)
+    assert_drawn_as_by_plain_matplotlib(figure)
 
 
 def test_the_fast_form_sets_up_once_until_a_cell_runs():

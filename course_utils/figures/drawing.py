@@ -16,9 +16,9 @@ from matplotlib.figure import Figure
 from .controls import Control
 from .dragging import drag_regions
 from .layout import Layout
-from .stage import Stage
+from .stage import Layers, Stage
 from .strays import refusing_pyplot
-from .svg import new_figure, to_svg
+from .svg import new_figure
 
 HEIGHT = 3.7  # inches
 WHOLE_FIGURE = (["fig"], ["figure"])  # a function with this parameter makes its own panels
@@ -56,22 +56,22 @@ class Drawing:
 
     def frame(self, controls: Mapping[str, Control]) -> tuple[Frame, dict[str, str]]:
         """Return the frame at the controls' values, and the still layers that it names."""
-        with self.posed(controls) as (figure, caption, stage):
-            layers = stage.layers() if stage else [to_svg(figure, [figure])]
-            stills = {
-                name: svg for name, svg in (stage.stills if stage else {}).items() if name in layers
-            }
+        with self.posed(controls) as (figure, caption, get_layers):
+            layers, stills = get_layers()
             edges, height = self._layout.edges, round(float(figure.bbox.height), 1)
             return Frame(layers, edges, height, drag_regions(figure, controls), caption), stills
 
     @contextmanager
-    def posed(self, controls: Mapping[str, Control]) -> Iterator[tuple[Figure, str, Stage | None]]:
-        """Give the matplotlib figure and the caption at the controls' values."""
+    def posed(
+        self, controls: Mapping[str, Control]
+    ) -> Iterator[tuple[Figure, str, Callable[[], Layers]]]:
+        """Give the matplotlib figure at the controls' values, its caption, and its layers."""
         values = {name: control.value for name, control in controls.items()}
         if not self.is_fast:
             with self._lock, self._timed():
                 figure, result = self._call(deepcopy(self.data) | values)
-                yield figure, _caption(result), None
+                svg = self._layout.draw(figure)
+                yield figure, _caption(result), lambda: ([svg], {})
             return
         with self._lock:
             stage, frame = self._staged = self._staged or self._set_stage()
@@ -80,7 +80,7 @@ class Drawing:
                     with refusing_pyplot():
                         result = frame(**values)
                     stage.require_unchanged()
-                    yield stage.figure, _caption(result), stage
+                    yield stage.figure, _caption(result), stage.layers
             except BaseException:
                 self.forget()  # the frame may have left anything behind
                 raise
@@ -104,6 +104,7 @@ class Drawing:
         for copy in copies.values():  # all frames share these, so none may write to them
             if isinstance(copy, np.ndarray):
                 copy.flags.writeable = False
+        self._layout.apply(figure)
         return Stage(figure), frame
 
     def _call(self, keywords: dict[str, Any]) -> tuple[Figure, Any]:
@@ -116,7 +117,6 @@ class Drawing:
             given = list(figure.subplots(1, count, squeeze=False)[0])
         with refusing_pyplot():
             result = self.draw(*given, **keywords)
-        self._layout.apply(figure)
         return figure, result
 
 

@@ -4,6 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from .svg import to_svg, without_data
+
 NARROWEST_PANEL = 150  # points. Anything thinner, such as a colour bar, stays with its neighbour.
 
 
@@ -12,6 +14,7 @@ class Layout:
 
     Measuring a figure takes longer than drawing it, and matplotlib's layout does so twice.
     Most figures need the same layout as the one before, and one measurement shows whether they do.
+    None is needed if a figure, drawn in that layout, differs from the last only in its data.
     """
 
     def __init__(self) -> None:
@@ -19,11 +22,27 @@ class Layout:
         self._given: object = None  # how the last figure stood before its layout
         self._places: list[Bbox] = []  # of its axes, afterwards
         self._extents = np.empty((0, 4))  # of its parts there, with their labels
+        self._surroundings = ""  # all that the last figure drew, but for its data
+        self._is_steady = False  # whether the one before had the same
+
+    def draw(self, figure: Figure) -> str:
+        """Lay the figure out, and return its SVG."""
+        engine, places = figure.get_layout_engine(), _places(figure)
+        if self._is_steady and _standing(figure) == self._given:
+            _move(figure, self._places)
+            figure.set_layout_engine("none")
+            if without_data(svg := to_svg(figure, [figure])) == self._surroundings:
+                return svg
+            _move(figure, places)
+            figure.set_layout_engine(engine)
+        self.apply(figure)
+        surroundings = without_data(svg := to_svg(figure, [figure]))
+        self._is_steady, self._surroundings = surroundings == self._surroundings, surroundings
+        return svg
 
     def apply(self, figure: Figure) -> None:
         """Fix the figure's axes in their places."""
-        engine, places = figure.get_layout_engine(), _places(figure)
-        given = figure.bbox.bounds, [place.bounds for place in places], engine and engine.get()
+        engine, places, given = figure.get_layout_engine(), _places(figure), _standing(figure)
         if not (given == self._given and self._fits(figure)):
             _move(figure, places)
             if engine and any(ax.get_subplotspec() for ax in figure.axes):  # not all by hand
@@ -35,6 +54,11 @@ class Layout:
     def _fits(self, figure: Figure) -> bool:
         _move(figure, self._places)
         return np.array_equal(_extents(figure), self._extents)
+
+
+def _standing(figure: Figure) -> object:
+    engine = figure.get_layout_engine()
+    return figure.bbox.bounds, [place.bounds for place in _places(figure)], engine and engine.get()
 
 
 def _places(figure: Figure) -> list[Bbox]:

@@ -21,11 +21,14 @@ ONLY_ADD = (
 # matplotlib has no public way to put a panel's colour cycles back to where they were.
 COLOUR_CYCLES = ("_get_lines", "_get_patches_for_fill")
 
+# From back to front, SVG where a picture moves and a name where it is still; and each name's SVG.
+Layers = tuple[list[str], dict[str, str]]
+
 
 class Stage:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.stills: dict[str, str] = {}  # the SVG of each still layer, by name
+        self._stills: dict[str, str] = {}
         self._names: dict[tuple[Artist, ...], str] = {}
         self._panels = [ax for ax in figure.axes if ax.name == "rectilinear"]
         self._still = set(figure.findobj())
@@ -58,19 +61,18 @@ class Stage:
         if changed := {type(part).__name__ for part in self._parts if part.stale}:
             raise ValueError(ONLY_ADD.format(f"a still artist ({', '.join(sorted(changed))})"))
 
-    def layers(self) -> list[str]:
-        """Return the picture from back to front: SVG where it moves, and names of still layers."""
+    def layers(self) -> Layers:
         layers = []
         for is_still, group in groupby(self._drawing_order(), self._still.__contains__):
             artists = tuple(group)
             layers.append(self._name(artists) if is_still else to_svg(self.figure, artists))
-        return layers
+        return layers, {name: svg for name, svg in self._stills.items() if name in layers}
 
     def _name(self, artists: tuple[Artist, ...]) -> str:
         if artists not in self._names:
             svg = to_svg(self.figure, artists)
             self._names[artists] = name = sha256(svg.encode()).hexdigest()[:12]
-            self.stills[name] = svg
+            self._stills[name] = svg
         return self._names[artists]
 
     def _drawing_order(self) -> Iterator[Artist]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
@@ -20,6 +21,7 @@ NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 COORDINATES = re.compile(r' (?:d|x|y)="[^"]*"')
 FURTHER_DECIMALS = re.compile(r"(?<=\.\d)\d+")
 COMMENTS_AND_INDENTS = re.compile(r"<!--.*?-->|(?<=>)\s+(?=<)", re.DOTALL)
+CLIPPED = re.compile(r"<path [^>]*clip-path[^>]*/>|<g clip-path[^>]*>(?:<[^>]*/>)*</g>")
 RANDOM_NAME = re.compile(r'(?:(?<=id=")|(?<=href="#)|(?<=url\(#))\w*[0-9a-f]{10}\b')
 
 _measure = lru_cache(2000)(text_to_path.get_text_width_height_descent)
@@ -44,6 +46,9 @@ class _Renderer(RendererSVG):
         """matplotlib measures each text again for each renderer, and every frame has a new one."""
         return _measure(s, prop.copy(), ismath)
 
+    # These would only wrap each artist in a named group, which the page then has to unwrap.
+    open_group, close_group = RendererBase.open_group, RendererBase.close_group
+
 
 class _Canvas(FigureCanvasSVG):
     """Lay the figure out with the same text sizes that will be drawn."""
@@ -64,6 +69,11 @@ def to_svg(figure: Figure, artists: Iterable[Artist]) -> str:
         artist.draw(renderer)
     renderer.finalize()
     return _compact(file.getvalue())
+
+
+def without_data(svg: str) -> str:
+    """Leave out the marks that are clipped to a panel, since they cannot affect the layout."""
+    return CLIPPED.sub("", svg)
 
 
 def _compact(svg: str) -> str:
