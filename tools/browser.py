@@ -42,12 +42,15 @@ class Lab:
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
         return name
 
-    def open(self, notebook: str | None, width: int = 1400, height: int = 1000, **options) -> Page:
-        """Open a notebook, or with None the one that the server opens by itself."""
-        page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
+    def address(self, notebook: str | None) -> str:
+        """Return a notebook's address, or with None that of the one that the server opens."""
         place = f"lab/tree/{notebook}?reset&" if notebook else "?"
+        return f"{self.url}{place}token={self.token}"
+
+    def open(self, notebook: str | None, width: int = 1400, height: int = 1000, **options) -> Page:
+        page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
         page.set_default_timeout(PATIENCE)
-        page.goto(f"{self.url}{place}token={self.token}")
+        page.goto(self.address(notebook))
         page.wait_for_function(IDLE)
         return page
 
