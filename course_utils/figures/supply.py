@@ -17,7 +17,8 @@ MOST_WORK = 2.5  # on frames ahead, for one request
 SLOW, TOO_SLOW = 0.1, 0.4  # two slow frames are made ahead, and none that is too slow
 BATCH = 0.03  # of work goes into one message, since each message costs the page a redraw
 BREATH = 0.001  # between frames, in which the kernel can take a new request or a cell
-REST_AFTER_JUMP = 5  # times the cost of a long frame, which would hold up a second jump
+LONG = 0.06  # a frame that is made ahead would noticeably hold up a second jump
+REST_AFTER_JUMP = 5  # times the cost of a long frame
 
 Message = dict[str, Any]
 Drawn = tuple[Frame, dict[str, str]]  # a frame, and the still layers that it names
@@ -44,7 +45,7 @@ class Supply:
         if wanted := request["wanted"]:
             reply.add(wanted, *self._draw(wanted))
             reply.send()
-        rest = REST_AFTER_JUMP * self._cost() if self._cost() > BATCH else BATCH
+        rest = REST_AFTER_JUMP * self._cost() if self._cost() > LONG else BATCH
         await asyncio.sleep(rest if request["hasJumped"] else BREATH)
         deadline = perf_counter() + MOST_WORK
         for rank, setting in enumerate(request["ahead"]):

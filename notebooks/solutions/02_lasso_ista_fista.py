@@ -275,7 +275,7 @@ check("plot_losses", plot_losses)
 @live(
     X=powers(x, 9),
     t=t,
-    lbda=log_slider("λ", 1e-4, 0.1, 0.001),
+    lbda=log_slider("λ", 1e-4, 0.1, 0.001, per_decade=6),
     max_iter=int_slider("iterations", 1000, 10_000, 1000, step=1000, play=True),
 )
 @once_attempted

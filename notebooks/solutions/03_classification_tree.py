@@ -146,7 +146,7 @@ check("tree", tree)
 # %% nbgrader={"grade": false, "grade_id": "fill_regions", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def fill_regions(ax, predict):
     # BEGIN SOLUTION
-    x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150))
+    x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), 100), np.linspace(*ax.get_ylim(), 100))
     points = np.c_[x1.ravel(), x2.ravel()]
     predicted = predict(points).reshape(x1.shape)
     for k in np.unique(predicted):
