@@ -5,15 +5,11 @@ from collections import Counter
 
 import pytest
 from measure_checks import FAULTS, LOCATED, measure
-from mutants import SHEETS, STEPS, define, mutants
+from mutants import SHEETS, STEPS, answers, define, mutants
 from oracle import is_right
 from student_answers import SOURCES, written
 
 from course_utils.checks import EXERCISES, check
-
-# A β that is stored in the wrong column of its history first shows in the next w.
-WRONG_COLUMN = "B[:, niter] = B[:, i - 1] + ro * (W[:, i] - Z[:, i])"
-KNOWN_FAULTS = {"like_the_handouts": [("wrong step named", WRONG_COLUMN)]}
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
@@ -27,9 +23,18 @@ def test_the_independent_comparison_accepts_right_answers(exercise):
 def test_no_mutant_is_misjudged_and_most_are_located(sheet):
     sample = random.Random(0).sample(mutants(sheet, 0), 60)
     results = [(measure(mutant, effort=0.2)[0], mutant.change) for mutant in sample]
-    assert [each for each in results if each[0] in FAULTS] == KNOWN_FAULTS.get(sheet, [])
+    assert not [each for each in results if each[0] in FAULTS]
     counts = Counter(result for result, _ in results)
     assert sum(counts[result] for result in LOCATED) >= 0.8 * (60 - counts["right, passed"]), counts
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "step"),
+    [("B[:, i] =", "B[:, niter] =", "beta-step"), ("ro * W[:, i])", "ro * W[:, -1])", "z-step")],
+)
+def test_a_slip_in_a_history_is_not_laid_on_the_w_step_alone(old, new, step):
+    source = answers("like_the_handouts")["ADMM"].replace(old, new)
+    assert step in check("ADMM", define("ADMM", source)).steps
 
 
 @pytest.mark.parametrize("sheet", SHEETS)

@@ -70,7 +70,7 @@ def proximal(function: Callable, model: Callable, rng: Rng) -> bool:
 
 
 def curve(function: Callable, model: Callable, rng: Rng) -> bool:
-    x, t, grid = rng.uniform(-0.5, 1, 12), rng.normal(1, 1, 12), rng.uniform(-0.5, 1, 7)
+    x, t, grid = rng.uniform(-1.2, 1.2, 12), rng.normal(1, 1, 12), rng.uniform(-1.5, 1.5, 7)
     arguments = x, t, int(rng.integers(1, 11)), rng.lognormal(-4, 2), grid
     return same(unchanged_call(function, *arguments), model(*arguments))
 

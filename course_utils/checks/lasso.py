@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ..algorithms.lasso import lipschitz, powers, soft_threshold
 from .calling import Trial
 from .exercise import Answer, Case, Exercise, Experiment, Outcome
-from .results import Array, awkward_data, close, first_difference, read_vector
+from .results import Array, awkward_data, close, first_difference, read_numbers, read_vector
 from .updates import first_wrong_update, miscounts
 
 Result = tuple[Array, Array]  # β, and the loss after each update
@@ -76,7 +76,7 @@ class Threshold(Exercise):
     solvers = "soft_threshold"
 
     def read(self, result: Any, arguments: Case) -> Answer:
-        return {"result": read_vector(result, len(arguments["v"]), "the result")}
+        return {"result": read_vector(result, None, "the result")}
 
     def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
         if trial.behaves_like(lambda c: {"result": np.sign(c["v"]) * max(abs(c["v"]) - c["a"])}):
@@ -100,7 +100,8 @@ class Ista(Exercise):
         D = arguments["X"].shape[1]
         if not isinstance(result, tuple | list) or len(result) != 2:
             return {"β": read_vector(result, D, "β")}
-        beta, losses = read_vector(result[0], None, "β"), read_vector(result[1], None, "the losses")
+        beta = read_vector(result[0], None, "β")
+        losses = np.atleast_1d(read_numbers(result[1], "the losses").squeeze())
         if len(beta) == len(losses) == 1 and D == 2:  # not a pair, but a list of two coefficients
             return {"β": np.r_[beta, losses]}
         if len(beta) != D == len(losses):

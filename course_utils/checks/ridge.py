@@ -33,10 +33,14 @@ def _run(method: str, bugs: Collection[str], case: Case) -> Answer:
     z = beta = w
     for _ in range(case["niter"] - ("short" in bugs)):
         old_w, w = w, np.linalg.solve(matrix, 2 * X.T @ y + n_z * ro * z - n_beta * beta)
-        pull = beta + ro * (old_w if "old w" in bugs else w)
-        z = pull / (lamb + ro) if method == "ADMM" else soft_threshold(pull / ro, lamb / ro)
+        z = _z_step(method, old_w if "old w" in bugs else w, beta, lamb, ro)
         beta = beta + ro * (w - z)
     return {"w": w, "z": z, "beta": beta}
+
+
+def _z_step(method: str, w: Array, beta: Array, lamb: float, ro: float) -> Array:
+    pull = beta + ro * w
+    return pull / (lamb + ro) if method == "ADMM" else soft_threshold(pull / ro, lamb / ro)
 
 
 def _case(n: int, d: int, lamb: float, ro: float, niter: int) -> Case:
@@ -50,12 +54,11 @@ CASES = [
     _case(3, 3, 1.5, 2.5, 2),
     _case(5, 2, 0.0, 0.8, 3),
     _case(3, 4, 0.4, 1.7, 4),
-    _case(5, 3, 0.3, 0.7, 3),
     _case(9, 1, 0.6, 0.2, 3),
-    _case(7, 3, 7 / 3, 2 / 3, 5),
     _case(8, 3, 0.5, 1.3, 1),
-    _case(6, 4, 0.2, 3.0, 6),
     _case(9, 4, 0.05, 40.0, 200),
+    # With so many coefficients and scales, some pass close by the Lasso's threshold.
+    *(_case(n, n, 1.5**n / 1700 * n / 17, 1.5**n / 1700, 9) for n in range(8, 24, 2)),
 ]
 
 
@@ -75,7 +78,7 @@ class Admm(Exercise):
                 f"It returns arrays of shape {result[0].shape}, like the handout's histories. "
                 "Return only the w, z and beta that follow niter updates."
             )
-        return {name: read_vector(v, d, name) for name, v in zip(VECTORS, result, strict=True)}
+        return {name: read_vector(v, None, name) for name, v in zip(VECTORS, result, strict=True)}
 
     def expected(self, case: Case) -> Answer:
         return _run(self.name, (), case)
@@ -89,7 +92,7 @@ class Admm(Exercise):
         k, step = first.case["niter"], f"{first.part}-step"
         fact = f"At update {k}, the first vector to go wrong is {first.part}."
         for miscount in miscounts(self, first, "niter"):
-            yield Experiment(f"{fact} {miscount}", ["loop", "return value"], [first.case])
+            yield Experiment(f"{fact} {miscount}", ["loop", "return value", step], [first.case])
 
         # The updates feed each other, so a w that stays right, or a z and β, clears the formulas.
         later = first.case | {"niter": k + 6}
@@ -102,10 +105,21 @@ class Admm(Exercise):
             if not first.answer[unset].any() and self.expected(first.case)[unset].any():
                 text = f"{fact} And {unset} is zero. Is it stored under the wrong name?"
                 yield Experiment(text, [step, f"{unset}-step", "loop"], [first.case])
+        if k > 1 and first.part == "w" and not self.follows_from_its_w(first):
+            text = f"{fact} Nor do z and beta follow from that w. Is each step inside the loop, "
+            text += "and does it use the right entries of any history?"
+            yield Experiment(text, [f"{name}-step" for name in VECTORS], [first.case])
         # The step may also be given the wrong values: by the start, or later by the loop.
         if k > 1 or not first.answer[first.part].any():
             yield Experiment(fact, [step, "loop"], [first.case])
         yield Experiment(fact, [step, "start"] if first.part == "w" else [step], [first.case])
+
+    def follows_from_its_w(self, run: Outcome) -> bool:
+        """Tell whether a wrong w explains the rest. If not, a shorter run proves nothing."""
+        (w, z, beta), lamb, ro = run.answer.values(), run.case["lamb"], run.case["ro"]
+        before = self.expected(run.case | {"niter": run.case["niter"] - 1})["beta"]
+        is_right_z = close(z, _z_step(self.name, w, before, lamb, ro))
+        return is_right_z and close(beta, before + ro * (w - z))
 
 
 EXERCISES = [  # a model gives only the signature here

@@ -39,10 +39,6 @@ def _commonest(t: Array) -> Array:
     return classes[counts == counts.max()]
 
 
-def _share(t: Array) -> float:
-    return float(np.mean(t == _commonest(t)[0]))
-
-
 def best_split(X: Array, t: Array) -> Split | None:
     return next(iter(_cheapest(_costs(X, t))), None)
 
@@ -132,7 +128,7 @@ class Tree(OnPoints):
         def errors(old: tuple[int, ...], new: tuple[int, ...]) -> list[tuple[int, float]]:
             """Return each wrong row of X_new in one region, with its right class."""
             rows, asked = np.array(old), np.array(new, dtype=int)
-            is_leaf = not new or _share(t[rows]) >= case["purity"]
+            is_leaf = not new or np.mean(t[rows] == _commonest(t[rows])[0]) >= case["purity"]
             forks = [
                 errors((*rows[X[rows, j] <= s],), (*asked[X_new[asked, j] <= s],))
                 + errors((*rows[X[rows, j] > s],), (*asked[X_new[asked, j] > s],))
@@ -270,9 +266,8 @@ class Regions(Exercise):
         if gap > 0.06:
             yield Experiment("The points that predict gets do not cover the plane.", ["grid"])
         if gap < 0.025 and np.allclose([asked.min(axis=0), 1 - asked.max(axis=0)], 0, atol=0.02):
-            yield Experiment(
-                "Its grid covers the plane. Are the reshape and colours right?", ["filling"]
-            )
+            text = "Its grid covers the plane. Are the reshape and colours right?"
+            yield Experiment(text, ["filling"])
         text = "Is the grid fine enough, and is each prediction drawn at its own point?"
         yield Experiment(text, ["filling", "grid"])
 
@@ -350,6 +345,7 @@ PLACES = np.array([(a, b) for a in (0.06, 0.29, 0.41, 0.94) for b in (0.06, 0.59
 PLANES = [
     {"xlim": (1.16, 1.64), "ylim": (-0.65, -0.1), "classes": np.array([1, 2, 3, 4])},
     {"xlim": (-0.58, -0.1), "ylim": (0.36, 0.84), "classes": np.array([4, 1, 2, 2])},
+    {"xlim": (-0.3, 0.25), "ylim": (-0.2, 0.35), "classes": np.array([3, 4, 1, 2])},
 ]
 BAGS = [_bag(*sizes) for sizes in [(4, 3), (5, 3), (6, 1), (9, 4), (16, 5), (25, 9), (40, 1)]]
 EXERCISES = [

@@ -19,8 +19,8 @@ def miscounts(exercise: Exercise, wrong: Outcome, count: str) -> Iterator[str]:
     """Say so if a wrong answer is the right one for some other number of updates."""
     answer, asked = dict(wrong.answer), wrong.case[count]
     if "losses" in answer:  # zeros may pad a history that was allocated in advance
-        answer["losses"] = np.trim_zeros(answer["losses"])
-    for made in sorted({*range(1, 10), asked - 1} - {0, asked}):
+        answer["losses"] = np.trim_zeros(answer["losses"].ravel())
+    for made in sorted({*range(1, 13), asked - 1} - {0, asked}):
         if not exercise.compare(answer, wrong.case | {count: made}):
             how = "stops early" if made < asked else "makes too many updates"
             evidence = f"with {count} = {asked}, it returns what {count} = {made} should give"
