@@ -134,4 +134,94 @@ OPERATORS = {
         | {"norm": "matrix_rank", "inv": "matrix_transpose", "argmin": "min", "min": "mean"}
         | {"ravel": "sort", "unique": "flip", "linspace": "logspace", "plot": "loglog"},
     },
+    "seventh": {
+        ast.Mult: [ast.MatMult],
+        ast.Is: [ast.NotEq],
+        ast.BitAnd: [ast.BitOr],
+        "constant": ["{} * 4", "{} + 0.1"],
+        "name": [
+            "{}[0]",
+            "{}[1:]",
+            "np.transpose({})",
+            "np.max({})",
+            "np.ceil({})",
+            "np.clip({}, -1, 1)",
+            "np.cumsum({}, axis=0)",
+            "{} / 4",
+            "{0} / np.std({0})",  # standardised unasked
+            "{} - 0.5",
+        ],
+        "line": "keep",
+        "term": [
+            "(-({left})) {op} ({right})",
+            "({left}) {op} (({right}) / 2)",
+            "np.sum({all})",
+        ],
+        "index": ["{} + 2", "slice({}, None)", "2"],
+        "function": {"mean": "median", "sum": "cumsum", "max": "ptp", "argmax": "sum"}
+        | {"maximum": "subtract", "abs": "fix", "sign": "signbit", "sqrt": "log1p"}
+        | {"zeros": "eye", "eye": "diag", "norm": "det", "solve": "multiply", "dot": "outer"}
+        | {"unique": "argsort", "min": "argmin", "argmin": "argsort", "inv": "cholesky"}
+        | {"linspace": "geomspace", "contourf": "pcolormesh", "plot": "scatter"},
+    },
+    "eighth": {
+        ast.MatMult: [ast.Add],
+        ast.IsNot: [ast.Eq],
+        ast.NotEq: [ast.Eq],
+        "constant": ["{} / 4", "{} + 4"],
+        "name": [
+            "{}[-1]",
+            "{}[:-1]",
+            "np.flip({}, axis=-1)",
+            "np.linalg.norm({})",
+            "np.round({}, 2)",
+            "np.minimum({}, 0)",
+            "np.mean({}, axis=0)",
+            "np.multiply(3, {})",
+            "{0} - np.min({0})",  # shifted, where centring was meant
+            "({} > 0)",
+        ],
+        "line": "keep",
+        "term": [
+            "np.multiply(2, {left}) {op} ({right})",
+            "({left}) {op} (1 / ({right}))",
+            "np.mean({all})",
+        ],
+        "index": ["{} % 2", "slice({})", "-1 - {}"],
+        "function": {"mean": "var", "sum": "min", "max": "std", "argmax": "min"}
+        | {"maximum": "copysign", "abs": "sqrt", "sign": "positive", "sqrt": "positive"}
+        | {"zeros": "identity", "eye": "arange", "norm": "trace", "dot": "add", "inv": "norm"}
+        | {"unique": "bincount", "min": "sum", "argmin": "max", "ravel": "squeeze"}
+        | {"arange": "ones", "get_xlim": "get_xticks", "plot": "semilogx", "append": "extend"},
+    },
+    "ninth": {
+        ast.MatMult: [ast.Div],
+        ast.Eq: [ast.IsNot],
+        ast.BitOr: [ast.BitAnd],
+        "constant": ["{} * 1.5", "{} - 0.01"],
+        "name": [
+            "{}[::2]",
+            "{}[:1]",
+            "np.unique({})",
+            "np.median({})",
+            "np.int64({})",
+            "np.maximum({}, 1)",
+            "np.sum({}, axis=-1)",
+            "(-abs({}))",
+            "{0} / np.max(np.abs({0}))",  # normalised unasked
+            "np.multiply({0}, np.size({0}))",  # a sum, where a mean was meant
+        ],
+        "line": "keep",
+        "term": [
+            "abs({left}) {op} ({right})",
+            "({left}) {op} (({right}) + 1)",
+            "np.add({left}, {all})",  # += for =
+        ],
+        "index": ["2 * {}", "slice(None)", "-2"],
+        "function": {"mean": "ptp", "sum": "any", "max": "prod", "argmax": "mean"}
+        | {"maximum": "hypot", "abs": "floor", "sign": "floor", "sqrt": "reciprocal"}
+        | {"zeros": "tri", "ones": "zeros", "norm": "vector_norm"}
+        | {"solve": "cross", "dot": "inner", "unique": "diff", "min": "ptp", "argmin": "mean"}
+        | {"ravel": "transpose", "get_ylim": "get_yticks", "plot": "step", "vstack": "hstack"},
+    },
 }

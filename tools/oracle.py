@@ -31,7 +31,7 @@ def regression(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
 def points(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
     X = rng.integers(-3, rng.integers(-2, 9), (rng.integers(1, 25), rng.integers(1, 4))) * 0.37
     X = X * rng.choice([1, 1, 0.01], X.shape[1])
-    return X, rng.choice([1, 2, 3, 5, 8][: rng.integers(1, 6)], len(X))
+    return X, rng.choice([1, 2, 3, 0, 8][: rng.integers(1, 6)], len(X))
 
 
 def unchanged_call(function: Callable, *arguments: object) -> object:
@@ -80,7 +80,10 @@ def loss_plot(function: Callable, model: Callable, rng: Rng) -> bool:
     theirs, ours = Figure().subplots(2)
     if not same(function(theirs, *arguments), model(ours, *arguments)):
         return False
-    curves = [{line.get_label(): line.get_xydata() for line in ax.lines} for ax in (theirs, ours)]
+    curves = [
+        {"FISTA" in line.get_label().upper(): line.get_xydata() for line in labelled}
+        for labelled, _ in (ax.get_legend_handles_labels() for ax in (theirs, ours))
+    ]
     return len(theirs.lines) == 2 and all(same(curves[0][k], curves[1][k]) for k in curves[1])
 
 
@@ -110,6 +113,7 @@ def winners(votes: np.ndarray) -> set[int]:
 def tree(function: Callable, model: Callable, rng: Rng) -> bool:
     (X, t), purity = points(rng), rng.choice([1, 1, 0.5, 0.6, 0.75, 0.9])
     X_new = np.vstack([X, rng.uniform(-1.5, 3, (30, X.shape[1]))])
+    X_new = X_new[rng.choice([0, 0, -2]) :]  # with so few, some regions get none
 
     def could_give(X: np.ndarray, t: np.ndarray, X_new: np.ndarray, given: np.ndarray) -> bool:
         is_pure = max(Counter(t.tolist()).values()) / len(t) >= purity
@@ -179,9 +183,9 @@ COMPARISONS = {
 }
 
 
-def with_columns(function: Callable, model: Callable) -> Callable:
-    """An answer is also right if it needs its vectors as columns."""
-    names, vectors = inspect.signature(model).parameters, {"y", "t", "v", "beta_init", "beta0"}
+def with_columns(function: Callable, model: Callable, vectors: set[str]) -> Callable:
+    """An answer is also right if it needs these vectors as columns."""
+    names = inspect.signature(model).parameters
 
     def called(*arguments: object) -> object:
         pairs = zip(names, arguments, strict=True)
@@ -192,8 +196,9 @@ def with_columns(function: Callable, model: Callable) -> Callable:
 
 def is_right(exercise: str, function: Callable, effort: float = 1) -> bool:
     (agrees, count), model = COMPARISONS[exercise], define(exercise)
-    for candidate in function, with_columns(function, model):
-        rng = np.random.default_rng(0)
+    data, starts = {"y", "t", "v"}, {"beta_init", "beta0"}
+    for vectors in set(), data | starts, starts, data:
+        candidate, rng = with_columns(function, model, vectors), np.random.default_rng(0)
         with suppress(Exception), warnings.catch_warnings(action="ignore"):
             if all(agrees(candidate, model, rng) for _ in range(round(count * effort))):
                 return True

@@ -1,7 +1,5 @@
 """What an exercise is: a right answer, awkward inputs, and how to read and compare results."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -63,7 +61,7 @@ class Exercise:
         """Return the first part of the answer that is wrong, and a sentence that says how."""
         return first_difference(answer, self.expected(case))
 
-    def experiments(self, trial: Trial, wrong: Outcome) -> Iterator[Experiment]:
+    def experiments(self, trial: "Trial", wrong: Outcome) -> Iterator[Experiment]:
         """Switch the steps on one at a time. The first experiment to go wrong is the verdict."""
         yield from ()
 

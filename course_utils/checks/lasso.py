@@ -197,6 +197,8 @@ class Fista(Ista):
             yield Experiment(text, ["return value"])
         if trial.behaves_like(self.as_if(lambda case: {"eta": case["eta1"]})):
             yield Experiment(f"It behaves as if it steps by eta1. {ETA1}", ["step size"])
+        if trial.behaves_like(self.as_if(lambda case: {"eta": None})):
+            yield Experiment("It behaves as if it ignores eta.", ["step size"])
         is_given, once = bool(wrong.case["eta"]), wrong.case | {"max_iter": 1}
         others = [case for case in self.cases if bool(case["eta"]) != is_given]
         others.append(once | {"eta": None if is_given else _step(once)})
@@ -216,9 +218,9 @@ def _curve(method: str, x: Array, t: Array, degree: int, lbda: float, grid: Arra
     return (powers(grid, degree) - X.mean(axis=0)) @ beta + t.mean()
 
 
-def _is_parabola(x: Array, y: Array) -> bool:
-    line, parabola = (np.polyval(np.polyfit(x, y, degree), x) for degree in (1, 2))
-    return close(y, parabola) and not close(y, line)
+def _degree(x: Array, y: Array) -> int:
+    """Return 1 for a line, 2 for a parabola, and 3 for any other curve."""
+    return next((k for k in (1, 2) if close(y, np.polyval(np.polyfit(x, y, k), x))), 3)
 
 
 class Curve(Exercise):
@@ -253,9 +255,9 @@ class Curve(Exercise):
         up, down = (run.answer for run in runs)
         if up and down and np.ptp(up["predictions"] - down["predictions"]) < 1e-9:
             yield Experiment("The curve keeps its shape when t is negated.", ["fit", "prediction"])
-        if up and not _is_parabola(free["grid"], up["predictions"]):
+        if up and (degree := _degree(free["grid"], up["predictions"])) != 2:
             text = "This curve should be a parabola. Are the powers 1 to degree?"
-            yield Experiment(text, ["features", "prediction"], [free])
+            yield Experiment(text, ["features", *["fit"] * (degree < 2), "prediction"], [free])
         if not any(run.complaint for run in runs):
             yield Experiment("It is right at degree 2 with λ = 0.", ["fit", "features"])
         yield Experiment("Its mean is right, but not its shape.", ["features", "fit", "prediction"])
@@ -327,7 +329,7 @@ RUNS = [
     _case(7, 3, 0.9, 1),
     _case(8, 3, 1.3, 6, eta1=2.5),
     _case(8, 3, 4 / 7, 11, eta=False),
-    _case(5, 2, 0.4, 60),
+    _case(4, 6, 0.04, 60),
     _case(9, 3, 0.3, 80),
     _case(12, 4, 3.0, 70, eta=False),
     _case(12, 3, 6.0, 45),
@@ -339,17 +341,19 @@ THRESHOLDS = [
     {"v": np.array([250.0, -40.0, -1000.0, 99.0]), "a": 100.0},
     {"v": np.array([3e-5, -2e-5, 5e-6, -1e-6]), "a": 1e-5},
     {"v": np.array([0.2, -0.3, 0.1, 0.4]), "a": 0.5},
+    {"v": np.zeros(5), "a": 0.3},
     {"v": np.array([0.0, 1.5, -1.5, 4.0, -1.0]), "a": 1.5},
     {"v": np.array([2.001, -2.001, 1.999, -1.999]), "a": 2.0},
 ]
-POINTS = {"x": np.array([3, -4, 8, 2, 6]) / 7, "t": np.array([2, -4, 9, -1, 5]) / 3}
+TARGETS = np.array([2, -4, 9, -1, 5]) / 3
 FITS = [
-    POINTS | {"degree": degree, "lbda": lbda, "grid": np.r_[POINTS["x"], 0, 1]}
-    for degree, lbda in [(2, 0.3), (3, 1.5), (4, 0.02), (6, 1e-4), (9, 0.001)]
+    {"x": x, "t": TARGETS, "degree": degree, "lbda": lbda, "grid": np.r_[x, 0, 1]}
+    for degree, lbda in [(2, 0.3), (3, 1.5), (4, 0.02), (5, 1e-5), (6, 1e-4), (9, 0.001)]
+    for x in [np.array([3, -4, 8, 2, 6]) / (-70 if degree == 5 else 7)]
 ]
 PLOTS = [
     dict(zip("Xt", awkward_data(N, D), strict=True), lbda=lbda, max_iter=max_iter)
-    for N, D, lbda, max_iter in [(4, 3, 0.7, 6), (5, 4, 0.1, 9), (6, 5, 0.02, 30), (7, 2, 3.0, 8)]
+    for N, D, lbda, max_iter in [(4, 3, 0.7, 6), (5, 4, 0.1, 9), (6, 5, 1 / 43, 30), (7, 2, 3.0, 8)]
 ]
 EXERCISES = [
     Threshold("soft_threshold", soft_threshold, THRESHOLDS),

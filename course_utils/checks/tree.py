@@ -300,11 +300,12 @@ def _asking(points: Case, purity: float = 1.0, X_new: Any = None) -> Case:
 def _bag(count: int, trees: int) -> Case:
     samples = np.random.default_rng(count).integers(count, size=(trees, count))
     X_new = _scattered(count + 5)["X"] + 0.001 * (count > 9)  # on the borders, or just beyond
-    return _scattered(count) | {"X_new": X_new, "samples": samples}
+    X, t = _scattered(count).values()
+    return {"X": X, "t": t - (count > 9), "X_new": X_new, "samples": samples}  # a class may be 0
 
 
 PAIRS = [_listed([[0.2, 0.5], [0.9, 0.5]], [2, 4]), _listed([[0.5, 0.9], [0.5, 0.2]], [2, 4])]
-VOTES = [[1, 3, 3], [4, 4, 2], [1, 2, 4, 2, 7], [7, 1, 2, 4, 4, 9], [2, 1, 7, 1, 3, 7, 1]]
+VOTES = [[1, 3, 3], [4, 4, 2], [1, 2, 4, 2, 7], [7, 1, 2, 0, 0, 9], [2, 1, 7, 1, 3, 7, 1]]
 INSEPARABLE = [_listed([[0.5, 2]] * len(t), t) for t in VOTES]
 AWKWARD = [
     _listed([[0, 0], [0, 1], [1, 0], [1, 1]], [1, 2, 2, 1]),  # no split gains anything
@@ -314,8 +315,8 @@ AWKWARD = [
 ]
 SCATTERED = [_scattered(count, 2, seed) for count in range(5, 13) for seed in range(3)]
 NEAR_TIES = [  # in the two least costs
-    _in_line(*t)
-    for t in [(4, 3, 2, 1, 4, 1, 3), (1, 2, 4, 1, 4, 2), (4, 2, 4, 2, 1, 3, 3, 1, 2, 1, 1)]
+    _in_line(*map(int, classes))
+    for classes in ["4321413", "124142", "42421331211", "3212412223233", "33431342332423"]
 ]
 SPLITS = [
     *(PAIRS + INSEPARABLE[:1] + AWKWARD + SCATTERED + NEAR_TIES),
@@ -330,7 +331,7 @@ SPLITS = [
 NO_SPLIT = [_asking(points, X_new=[[0.5, 2], [3, 0], [0, 3]]) for points in INSEPARABLE]
 PURE_ENOUGH = [_asking(_in_line(4, 1, 4, 4), 0.75), _asking(_in_line(4, 1, 1, 4, 1), 0.55)]
 PAIRED = [_asking(p, X_new=[*p["X"], [0.21, 0.21], [0.89, 0.89], [0.1, 1.3]]) for p in PAIRS]
-STUMPS = [_asking(_in_line(4, 1, 4, 2, 1, 1), 0.66), *(_asking(p, 0.4) for p in NEAR_TIES)]
+STUMPS = [_asking(_in_line(4, 1, 4, 2, 1, 1), 0.66), *(_asking(p, 0.4) for p in NEAR_TIES[:3])]
 GROWN = [
     *map(_asking, [*AWKWARD, *SCATTERED[::2], _scattered(14, 3), _scattered(24)]),
     # These two show a cap on depth and one on purity, without asking a slow answer about much.
@@ -338,13 +339,14 @@ GROWN = [
     _asking(_listed([[0, 0]] * 120 + [[1, 0]], [1] * 120 + [0]), X_new=[[0, 0], [1, 0]]),
 ]
 PRUNED = [_asking(_scattered(n), purity) for n, purity in [(12, 0.65), (16, 0.72), (24, 0.85)]]
+PRUNED += [_asking(points, 0.51) for points in NEAR_TIES[3:]]
 
 # Where the four regions meet, and places on each side of their borders, as shares of the plane.
 CORNER = np.array([0.35, 0.65])
 PLACES = np.array([(a, b) for a in (0.06, 0.29, 0.41, 0.94) for b in (0.06, 0.59, 0.71, 0.94)])
 PLANES = [
-    {"xlim": (1.16, 1.64), "ylim": (-0.65, -0.1), "classes": np.array([1, 2, 3, 4])},
-    {"xlim": (-0.58, -0.1), "ylim": (0.36, 0.84), "classes": np.array([4, 1, 2, 2])},
+    {"xlim": (1.16, 1.64), "ylim": (-1.65, -1.1), "classes": np.array([1, 2, 3, 4])},
+    {"xlim": (-1.58, -1.1), "ylim": (1.36, 1.84), "classes": np.array([4, 1, 2, 2])},
     {"xlim": (-0.3, 0.25), "ylim": (-0.2, 0.35), "classes": np.array([3, 4, 1, 2])},
 ]
 BAGS = [_bag(*sizes) for sizes in [(4, 3), (5, 3), (6, 1), (9, 4), (16, 5), (25, 9), (40, 1)]]
