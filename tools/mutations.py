@@ -224,4 +224,79 @@ OPERATORS = {
         | {"solve": "cross", "dot": "inner", "unique": "diff", "min": "ptp", "argmin": "mean"}
         | {"ravel": "transpose", "get_ylim": "get_yticks", "plot": "step", "vstack": "hstack"},
     },
+    "tenth": {
+        ast.Add: [ast.MatMult],
+        ast.MatMult: [ast.Sub],
+        ast.GtE: [ast.Is],
+        "constant": ["None", "-1", "0.5"],
+        "name": [
+            "{}[1]",
+            "{}[1:-1]",
+            "len({})",
+            "np.min({})",
+            "np.sum({}, axis=0)",
+            "np.sort({})",
+            "np.clip({}, 0, 1)",
+            "np.round({}, 3)",
+            "np.divide({}, 10)",  # a misplaced decimal point
+            "({} != 0)",
+            "{0} - np.median({0}, axis=0)",  # centred on the median
+            "{0} - np.mean({0}, axis=-1, keepdims=True)",  # centred along the wrong axis
+            "{0} / np.sum({0})",  # shares, where counts were meant
+        ],
+        "line": "drop",
+        "term": [
+            "np.multiply(2, {all})",
+            "1 {op} ({right})",  # the left term dropped, with 1 in its place
+            "({right}) {op} ({right})",
+            "({left}) {op} np.sign({right})",  # the size of the right term dropped
+            "({left}) {op} np.mean({right})",
+            "np.subtract({left}, {all})",  # -= for =
+        ],
+        "index": ["~{}", "np.unique({})", "slice({} + 1)"],
+        "function": {"mean": "cumsum", "sum": "var", "max": "cumsum", "argmax": "count_nonzero"}
+        | {"maximum": "greater", "abs": "ceil", "sign": "sin", "zeros": "zeros_like"}
+        | {"eye": "ones_like", "full": "full_like", "unique": "array", "ravel": "cumsum"}
+        | {"arange": "linspace", "meshgrid": "broadcast_arrays", "inf": "nan"}
+        | {"get_xlim": "get_yticks", "plot": "fill_between"},
+    },
+    "eleventh": {
+        ast.Sub: [ast.MatMult],
+        ast.Mult: [ast.Mod],
+        ast.Pow: [ast.MatMult],
+        ast.LtE: [ast.Is],
+        "constant": ["1", "2", "1 - {}", "{} * 0.75"],
+        "name": [
+            "{}[2:]",
+            "{}[1::2]",
+            "{}[:, 0]",  # the first feature only
+            "np.std({})",
+            "np.sqrt({})",
+            "np.argsort({})",  # positions, where values were meant
+            "np.max({}, axis=0)",
+            "np.mean({}, axis=-1)",
+            "np.divide({}, 3)",
+            "({} < 0)",
+            "{0} / len({0})",  # a mean, where a sum was meant
+            "{0} / np.std({0}, axis=0)",  # each column scaled unasked
+            "{0} - {0}[0]",  # centred on the first row
+            "{0} - np.sum({0}, axis=0)",  # centred on the sum
+        ],
+        "line": "drop",
+        "term": [
+            "({left}) {op} ({left}) {op} ({right})",  # the left term doubled
+            "({left}) {op} 2",  # the right term dropped, with 2 in its place
+            "np.sign({left}) {op} ({right})",  # the size of the left term dropped
+            "np.mean({left}) {op} ({right})",
+            "({left}) {op} np.sqrt({right})",
+            "1 / ({all})",
+            "({all}) - 1",
+        ],
+        "index": ["np.argmax({})", "{}[:-1]", "slice({} + 1, None)", "({} == 1)"],
+        "function": {"mean": "prod", "sum": "argmax", "max": "var", "argmax": "any"}
+        | {"maximum": "heaviside", "abs": "rint", "sign": "negative", "zeros": "array"}
+        | {"eye": "array", "norm": "svdvals", "solve": "inv", "unique": "flatnonzero"}
+        | {"full": "repeat", "ravel": "argsort", "meshgrid": "ix_", "shape": "size"}
+        | {"get_ylim": "get_xticks", "plot": "bar", "contourf": "pcolor", "append": "insert"},
+    },
 }

@@ -25,7 +25,8 @@ def same(a: object, b: object) -> bool:
 def regression(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
     X = rng.normal(0.5, 1, (rng.integers(3, 15), rng.integers(1, 7)))
     X = X + rng.choice([0, 2]) * X[:, :1]  # correlated columns make FISTA restart
-    return X, X @ rng.normal(size=X.shape[1]) + rng.normal(1, 1, len(X))
+    t = X @ rng.normal(size=X.shape[1]) + rng.normal(1, 1, len(X))
+    return X * rng.choice([1, 1, -1, 0.05, 20]), t * rng.choice([1, 1, 0.05, 20])
 
 
 def points(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
@@ -62,7 +63,7 @@ def proximal(function: Callable, model: Callable, rng: Rng) -> bool:
     start, eta = rng.normal(size=X.shape[1]), rng.uniform(0.1, 0.5) / np.linalg.norm(X, 2) ** 2
     arguments = (start, X, t, lbda, eta, count)
     if model.__name__ != "ISTA":
-        arguments = (X, t, rng.choice([1, 1.5, 4]), start, lbda, rng.choice([eta, None]), count)
+        arguments = (X, t, rng.choice([1, 4 / 3, 4]), start, lbda, rng.choice([eta, None]), count)
     result, (right, history) = unchanged_call(function, *arguments), model(*arguments)
     beta, losses = result if isinstance(result, tuple) else (result, history)  # β alone is allowed
     at_start = len(t) * np.var(X @ start - t) + lbda * np.abs(start).sum()

@@ -3,13 +3,13 @@
 import inspect
 import re
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from sysconfig import get_path
 from types import FrameType
 from typing import Any, Literal
 
@@ -19,10 +19,7 @@ from ..figures.strays import catching_strays
 from .exercise import Answer, Case, Exercise, Outcome
 from .results import first_difference
 
-LIBRARIES = (
-    str(Path(__file__).parents[1]),
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-)
+LIBRARIES = (str(Path(__file__).parents[1]), *map(get_path, ["stdlib", "purelib", "platlib"]))
 
 
 @dataclass(frozen=True)

@@ -143,10 +143,11 @@ class Ista(Exercise):
             is_short = np.count_nonzero(first.answer["losses"]) < k
             steps = ["losses", "loop" if is_short else "centring", "return value"]
             yield Experiment("Here β is right. Is each loss ℓ, on the centred data?", steps, [case])
-        longer = trial.run(wrong.case | {"max_iter": wrong.case["max_iter"] + 1})
-        losses = longer.answer.get("losses")
-        if losses is not None and not self.compare({"losses": losses}, longer.case):
-            yield Experiment("Its losses are right.", ["return value"], [longer.case])
+        # Near the minimum, a loss hardly depends on β, so one right history would prove little.
+        runs = (run for run in map(trial.run, self.cases) if "losses" in run.answer)
+        faults = (self.compare({"losses": run.answer["losses"]}, run.case) for run in runs)
+        if "losses" in wrong.answer and not any(faults):
+            yield Experiment("Its losses are right.", ["return value"])
         if not trial.run(case | _centred(case)).complaint:
             text = "It is right if this input is centred first."
             yield Experiment(text, ["centring", "gradient step"], [case])
@@ -239,7 +240,7 @@ class Curve(Exercise):
         run = run if run.part else wrong
         easy, hard = self.cases[0], run.case
         theirs, ours = run.answer["predictions"], self.expected(hard)["predictions"]
-        if np.abs(theirs).max() > 1e6:
+        if np.abs(theirs).max() > 1e9:
             yield Experiment("The fit diverges. Is the step safe?", ["fit", "features"], [hard])
         if close(theirs, ours + np.mean(theirs - ours)):
             yield Experiment("Only the curve's intercept is wrong.", ["prediction"], [hard])
@@ -306,7 +307,7 @@ class LossPlot(Exercise):
 
 def _case(N: int, D: int, lbda: float, max_iter: int, eta1: float = 1, eta: bool = True) -> Case:
     X, t = awkward_data(N, D)
-    if N > 8:  # so badly conditioned that a long run is still on its way
+    if 8 < N < 24:  # so badly conditioned that a long run is still on its way
         X = powers(np.linspace(0.1, 1.2, N), D).round(3)
     step = float(f"{0.6 / lipschitz(X):.1g}") if eta else None
     start = np.resize([0.8, -0.6, -1 / 7, 1.7], D)
@@ -328,22 +329,21 @@ RUNS = [
     _case(6, 3, 90.0, 2),
     _case(7, 3, 0.9, 1),
     _case(8, 3, 1.3, 6, eta1=2.5),
-    _case(8, 3, 4 / 7, 11, eta=False),
     _case(4, 6, 0.04, 60),
     _case(9, 3, 0.3, 80),
     _case(12, 4, 3.0, 70, eta=False),
     _case(12, 3, 6.0, 45),
     _case(14, 12, 0.01, 1000, eta=False),
+    *(_case(N, N % 7 + 1, 1.9 ** (N - 33), 12, 1 + N % 3 / 3, N % 2 > 0) for N in range(24, 40)),
 ]
 THRESHOLDS = [
     {"v": np.array([3.0, -1.5, 0.4]), "a": 0.7},
     {"v": np.array([0.0, -0.6, 2.0, 0.1]), "a": 0.0},
-    {"v": np.array([250.0, -40.0, -1000.0, 99.0]), "a": 100.0},
-    {"v": np.array([3e-5, -2e-5, 5e-6, -1e-6]), "a": 1e-5},
     {"v": np.array([0.2, -0.3, 0.1, 0.4]), "a": 0.5},
     {"v": np.zeros(5), "a": 0.3},
     {"v": np.array([0.0, 1.5, -1.5, 4.0, -1.0]), "a": 1.5},
     {"v": np.array([2.001, -2.001, 1.999, -1.999]), "a": 2.0},
+    *({"v": awkward_data(n, n % 3 + 1)[1] ** 3, "a": 3.0 ** (n % 13 - 8)} for n in range(24, 50)),
 ]
 TARGETS = np.array([2, -4, 9, -1, 5]) / 3
 FITS = [
@@ -354,6 +354,7 @@ FITS = [
 PLOTS = [
     dict(zip("Xt", awkward_data(N, D), strict=True), lbda=lbda, max_iter=max_iter)
     for N, D, lbda, max_iter in [(4, 3, 0.7, 6), (5, 4, 0.1, 9), (6, 5, 1 / 43, 30), (7, 2, 3.0, 8)]
+    + [(N, N - 12, 1 / N**2, 7) for N in range(24, 30)]
 ]
 EXERCISES = [
     Threshold("soft_threshold", soft_threshold, THRESHOLDS),

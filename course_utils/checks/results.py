@@ -53,10 +53,8 @@ def first_difference(answer: dict[str, Any], expected: dict[str, Any]) -> tuple[
             return part, f"Expected shape {right.shape} for {part}, but got {actual.shape}."
         for index in np.argwhere(differs(actual, right)):
             entry = f"{part}{index.tolist()}" if actual.ndim else part
-            return (
-                part,
-                f"Expected {entry} = {show(right[*index])}, but got {show(actual[*index])}.",
-            )
+            ours, theirs = show(right[*index]), show(actual[*index])
+            return part, f"Expected {entry} = {ours}, but got {theirs}."
     return None
 
 
@@ -79,4 +77,6 @@ def awkward_data(rows: int, columns: int) -> tuple[Array, Array]:
     """Return data off centre. Only small sets are short decimals, which would hide rounding."""
     rng, digits = np.random.default_rng([rows, columns]), 1 if rows < 6 else 12
     X = (rng.normal(size=(rows, columns)) + rng.uniform(0.3, 1, columns)).round(digits)
-    return X, (X @ (1.5 * (-1.0) ** np.arange(columns)) + rng.normal(1, 0.5, rows)).round(digits)
+    t = (X @ (1.5 * (-1.0) ** np.arange(columns)) + rng.normal(1, 0.5, rows)).round(digits)
+    scales = rng.choice([-1, 1], 2) * rng.lognormal(0, 2, 2) if rows >= 24 else (1, 1)
+    return scales[0] * X, scales[1] * t  # large sets also have any sign and size

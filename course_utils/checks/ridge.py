@@ -54,11 +54,13 @@ CASES = [
     _case(3, 3, 1.5, 2.5, 2),
     _case(5, 2, 0.0, 0.8, 3),
     _case(3, 4, 0.4, 1.7, 4),
-    _case(9, 1, 0.6, 0.2, 3),
     _case(8, 3, 0.5, 1.3, 1),
     _case(9, 4, 0.05, 40.0, 200),
     # With so many coefficients and scales, some pass close by the Lasso's threshold.
-    *(_case(n, n, 1.5**n / 1700 * n / 17, 1.5**n / 1700, 9) for n in range(8, 24, 2)),
+    *(
+        _case(n, n % 22 + 1, 1.5 ** (n % 24) * n / 29000, 1.5 ** (n % 24) / 1700, 9)
+        for n in range(8, 40, 2)
+    ),
 ]
 
 

@@ -147,7 +147,8 @@ class Tree(OnPoints):
         text = "These points are pure enough, so the tree is one leaf."
         yield Experiment(text, [stopping, "vote"], PURE_ENOUGH)
         if wrong.case["purity"] == 1 and not trial.run(wrong.case | {"purity": 1000.0}).complaint:
-            yield Experiment("It stops too soon: with purity = 1000, it is right.", [stopping])
+            steps = [stopping] if trial.first_wrong(PAIRED) else [stopping, sides]
+            yield Experiment("It stops too soon: with purity = 1000, it is right.", steps)
         alone = (trial.run(wrong.case | {"X_new": point[None]}) for point in wrong.case["X_new"])
         right = [run.answer["classes"][0] for run in takewhile(lambda r: not r.complaint, alone)]
         together = [*wrong.answer["classes"]]
@@ -163,8 +164,7 @@ class Tree(OnPoints):
             yield Experiment(text, [stopping, sides, split])
         text = "A right tree makes just one split here, and the first split is wrong."
         yield Experiment(text, [split], STUMPS)
-        text = "It is right on our inputs that need only one split."
-        yield Experiment(text, [split, sides])
+        yield Experiment("It is right on our inputs that need only one split.", [split, sides])
 
 
 def _wrong_class(X_new: Array, predicted: Array, row: int, right: float) -> str:
