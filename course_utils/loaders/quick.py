@@ -49,9 +49,10 @@ def read_quickly(sheet: Sheet, features: list[int], target: Target) -> tuple[Arr
         raise Irregular from None
     if label_type:
         frame[target.place] = frame[target.place].astype("category")
-    total, chosen = _count_rows(sheet, frame), frame.iloc[:, places]
-    whole = chosen[chosen.notna().all(axis=1)]
-    X, last = _floats(whole.iloc[:, :-1]), whole.iloc[:, -1]
+    total = _count_rows(sheet, frame)
+    X, last = _floats(frame.iloc[:, features]), frame.iloc[:, target.place]
+    if not (is_whole := last.notna().to_numpy() & ~np.isnan(X).any(axis=1)).all():
+        X, last = X[is_whole], last[is_whole]
     t = _from_labels(last, target, mark) if label_type else target.checked(_floats(last))
     return X, t, total
 
@@ -79,10 +80,19 @@ def _blocks(sheet: Sheet) -> Iterator[Any]:
         yield np.frombuffer(f"\n{text}\n".encode(), np.uint8)
 
 
+def _has_quotes_or_nuls(sheet: Sheet) -> bool:
+    with open(sheet.stream.name, "rb") as file:
+        return any(b'"' in block or b"\0" in block for block in iter(lambda: file.read(2**18), b""))
+
+
 def _count_rows(sheet: Sheet, frame: Any) -> int:
     """Count the rows that are not empty, having checked that each is one line of full width."""
     width, lines, empty_rows, delimiters = sheet.padded_width, 0, 0, 0
     may_be_short = frame.iloc[:, -1].hasnans
+    if frame.iloc[:, sheet.width :].notna().any(axis=None):
+        raise Irregular
+    if not may_be_short and not _has_quotes_or_nuls(sheet):
+        return len(frame)
     for chars in _blocks(sheet):
         lengths = np.diff(np.flatnonzero(chars == ord("\n"))) - 1
         lines += int(np.count_nonzero(lengths))
@@ -92,7 +102,7 @@ def _count_rows(sheet: Sheet, frame: Any) -> int:
             is_quoted = np.logical_xor.accumulate(quotes) if quotes.any() else quotes
             delimiters += int(np.count_nonzero((chars == ord(sheet.delimiter)) & ~is_quoted))
     is_short = may_be_short and (sheet.delimiter == " " or delimiters != lines * (width - 1))
-    if lines != len(frame) or is_short or frame.iloc[:, sheet.width :].notna().any(axis=None):
+    if lines != len(frame) or is_short:
         raise Irregular
     return lines - empty_rows
 
@@ -100,7 +110,7 @@ def _count_rows(sheet: Sheet, frame: Any) -> int:
 def _floats(columns: Any) -> Array:
     values = np.array(columns)
     are_numbers = values.size and values.dtype.kind in "if"
-    if not (are_numbers and -LARGEST < values.min() <= values.max() < LARGEST):
+    if not are_numbers or (values <= -LARGEST).any() or (values >= LARGEST).any():
         raise Irregular
     return values.astype(float, copy=False)
 
@@ -108,7 +118,9 @@ def _floats(columns: Any) -> Array:
 def _from_labels(column: Any, target: Target, mark: str) -> Any:
     indices, distinct = column.factorize()
     labels = distinct.tolist()
-    if any(label != str(label).strip() or label.lower() in target.missing for label in labels):
+    if not labels or any(
+        label != str(label).strip() or label.lower() in target.missing for label in labels
+    ):
         raise Irregular
     if (t := target.names(labels, indices)) is not None:
         return t
