@@ -6,10 +6,13 @@ from collections import Counter
 import pytest
 from measure_checks import FAULTS, LOCATED, measure
 from mutants import SHEETS, STEPS, answers, define, mutants
+from mutations import OPERATORS
 from oracle import is_right
 from student_answers import SOURCES, written
 
 from course_utils.checks import EXERCISES, check
+
+TUNED_ON = list(OPERATORS)[:-1]  # the newest set is kept out, so that it stays a fair measure
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
@@ -21,7 +24,7 @@ def test_the_independent_comparison_accepts_right_answers(exercise):
 
 @pytest.mark.parametrize("sheet", SHEETS)
 def test_no_mutant_is_misjudged_and_most_are_located(sheet):
-    sample = random.Random(0).sample(mutants(sheet, 0), 60)
+    sample = random.Random(0).sample(mutants(sheet, 0, TUNED_ON), 60)
     results = [(measure(mutant, effort=0.2)[0], mutant.change) for mutant in sample]
     assert not [each for each in results if each[0] in FAULTS]
     counts = Counter(result for result, _ in results)

@@ -334,6 +334,7 @@ RUNS = [
     _case(12, 4, 3.0, 70, eta=False),
     _case(12, 3, 6.0, 45),
     _case(14, 12, 0.01, 1000, eta=False),
+    # Each has another number of features, λ and first weight, and every second one has no eta.
     *(_case(N, N % 7 + 1, 1.9 ** (N - 33), 12, 1 + N % 3 / 3, N % 2 > 0) for N in range(24, 40)),
 ]
 THRESHOLDS = [

@@ -57,10 +57,8 @@ CASES = [
     _case(8, 3, 0.5, 1.3, 1),
     _case(9, 4, 0.05, 40.0, 200),
     # With so many coefficients and scales, some pass close by the Lasso's threshold.
-    *(
-        _case(n, n % 22 + 1, 1.5 ** (n % 24) * n / 29000, 1.5 ** (n % 24) / 1700, 9)
-        for n in range(8, 40, 2)
-    ),
+    *(_case(9 + 2 * k, 20 - k, 1.3 * ro, ro, 9) for k, ro in enumerate(np.geomspace(0.01, 8, 16))),
+    _case(9, 1, 0.6, 0.2, 3),
 ]
 
 

@@ -118,9 +118,8 @@ def _floats(columns: Any) -> Array:
 def _from_labels(column: Any, target: Target, mark: str) -> Any:
     indices, distinct = column.factorize()
     labels = distinct.tolist()
-    if not labels or any(
-        label != str(label).strip() or label.lower() in target.missing for label in labels
-    ):
+    untidy = (label != str(label).strip() or label.lower() in target.missing for label in labels)
+    if not labels or any(untidy):
         raise Irregular
     if (t := target.names(labels, indices)) is not None:
         return t
