@@ -40,6 +40,16 @@ def test_a_slip_in_a_history_is_not_laid_on_the_w_step_alone(old, new, step):
     assert step in check("ADMM", define("ADMM", source)).steps
 
 
+def test_histories_that_are_joined_end_to_end_get_a_verdict():
+    last = "W[:, niter], Z[:, niter], B[:, niter]"
+    source = answers("like_the_handouts")["ADMM"].replace(
+        last, last.replace("niter]", "1:].ravel()")
+    )
+    assert (
+        "Expected shape (2,) for w, but got (4,)" in check("ADMM", define("ADMM", source)).message
+    )
+
+
 @pytest.mark.parametrize("sheet", SHEETS)
 def test_a_sheet_of_right_answers_passes(sheet):
     for exercise in EXERCISES:

@@ -118,7 +118,7 @@ class Admm(Exercise):
         """Tell whether a wrong w explains the rest. If not, a shorter run proves nothing."""
         (w, z, beta), lamb, ro = run.answer.values(), run.case["lamb"], run.case["ro"]
         before = self.expected(run.case | {"niter": run.case["niter"] - 1})["beta"]
-        is_right_z = close(z, _z_step(self.name, w, before, lamb, ro))
+        is_right_z = len(w) == len(before) and close(z, _z_step(self.name, w, before, lamb, ro))
         return is_right_z and close(beta, before + ro * (w - z))
 
 
